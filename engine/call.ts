@@ -1,0 +1,58 @@
+import type { EventName } from "./events.ts";
+
+/** The language of a command line. */
+export type Dialect = "posix" | "powershell" | "cmd";
+
+/** A command line, to be run in `cwd`. */
+export interface ShellAct {
+  readonly kind: "shell";
+  readonly command: string;
+  readonly cwd?: string;
+  readonly dialect?: Dialect;
+}
+
+/** A file tool's work on one path, or on every file that a pattern matches. */
+export interface FileAct {
+  readonly kind: "read" | "write" | "delete";
+  readonly path: string;
+  readonly glob?: boolean;
+}
+
+/** The call of a tool, by name. */
+export interface ToolAct {
+  readonly kind: "tool";
+  /** Every way to spell the name. MCP tools are spelled `mcp__<server>__<tool>`. */
+  readonly names: readonly string[];
+  /** Set for an MCP tool: whether the host said which server it belongs to. */
+  readonly server?: "named" | "unnamed";
+  readonly input: unknown;
+}
+
+/** Text on its way to the model: the user's prompt, or file contents, tool output and model traffic. */
+export interface TextAct {
+  readonly kind: "prompt" | "content";
+  readonly text: string;
+}
+
+/** A change of settings that would take Picket out of the running session. */
+export interface UnhookAct {
+  readonly kind: "unhook";
+  readonly how: string;
+}
+
+/** One thing that a call does, in host-neutral terms. */
+export type Act = ShellAct | FileAct | ToolAct | TextAct | UnhookAct;
+
+/** One event from a host, decoded. */
+export interface Call {
+  readonly event: EventName;
+  readonly acts: readonly Act[];
+  /** The folder that relative paths start from. */
+  readonly cwd: string;
+  /** The root of the project that the agent works on. */
+  readonly project: string;
+  /** After a tool: it ran to its end and, as far as the host tells, succeeded. */
+  readonly succeeded?: boolean;
+  /** At a stop: this turn was itself forced by a stop hook. */
+  readonly continuing?: boolean;
+}

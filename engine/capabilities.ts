@@ -1,0 +1,61 @@
+import { type EventName, EVENTS } from "./events.ts";
+
+/** What one host can do for a hook. */
+export interface Capabilities {
+  /** The host's own names for each event. An empty list says that it lacks the event. */
+  readonly events: Readonly<Record<EventName, readonly string[]>>;
+  /** A human is reliably asked, or the call is refused when there is none. */
+  readonly ask: boolean;
+  /** A stop hook can refuse completion, rather than only force another turn. */
+  readonly stopVetoesCompletion: boolean;
+  /** How many turns in a row a stop hook may force; null when the host sets no cap. */
+  readonly stopLoopCap: number | null;
+  /** A hook that times out lets the call run, and no setting changes that. */
+  readonly timeoutFailsOpen: boolean;
+  /** A hook that crashes lets the call run, and no setting changes that. */
+  readonly crashFailsOpen: boolean;
+  /** A failed hook blocks the call only if its entry asks for that. */
+  readonly needsFailClosed: boolean;
+  /** Unparseable stdout with exit 0 lets the call run. */
+  readonly garbageStdoutAllows: boolean;
+  /** The event after a shell command says how the command ended. */
+  readonly reportsExitStatus: boolean;
+  /** A hook can keep a tool's output from the model. */
+  readonly withholdsOutput: boolean;
+  /** The events whose answer can add text to the model's context. */
+  readonly context: readonly EventName[];
+  /** The unit of the timeout in a hook's entry. */
+  readonly timeoutUnit: "seconds" | "milliseconds";
+}
+
+/** A host's capabilities, with the evidence for each. */
+export interface CapabilityRow extends Capabilities {
+  /** Whether the cells were measured on the running host or taken from documents. */
+  readonly basis: "measured" | "documented";
+  /** The version that was measured, or that the documents describe. */
+  readonly version: string;
+  readonly evidence: Readonly<Record<keyof Capabilities, string>>;
+}
+
+/** A stand-in lets a rule observe the moment on a host that lacks the event. It cannot veto. */
+const STAND_INS: Partial<Record<EventName, EventName>> = { "task-completed": "stop" };
+
+/** Whether the host has the event. */
+export function declares(row: Capabilities, event: EventName): boolean {
+  return row.events[event].length > 0;
+}
+
+/** The events that the host has. */
+export function declaredEvents(row: Capabilities): EventName[] {
+  return EVENTS.filter((event) => declares(row, event));
+}
+
+/** The event that the host calls `name`, if it has one. */
+export function eventCalled(row: Capabilities, name: string): EventName | undefined {
+  return EVENTS.find((event) => row.events[event].includes(name));
+}
+
+/** The event at which the host can observe `event`: itself, its stand-in, or none. */
+export function degrade(row: Capabilities, event: EventName): EventName | undefined {
+  return [event, STAND_INS[event]].find((candidate) => candidate && declares(row, candidate));
+}

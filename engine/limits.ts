@@ -1,0 +1,20 @@
+const MIB = 1024 * 1024;
+
+/** Bounds on work, set above what agents really send. Past one, Picket refuses rather than guesses. */
+export const LIMITS = {
+  payloadBytes: 32 * MIB,
+  policyBytes: MIB,
+  /** A file that a call publishes, or that describes a repository. */
+  fileBytes: 16 * MIB,
+  /** Shells, substitutions and compound commands inside one another. */
+  shellDepth: 64,
+  /** Words in a command line, outside here-documents. */
+  shellWords: 500_000,
+  /** Commands and words that a line comes to once its loops, functions and brace lists are expanded. */
+  expandedWords: 1_000_000,
+  /** Characters that variables and substitutions add to a line. */
+  expandedCharacters: 64 * MIB,
+} as const;
+
+/** Input beyond one of the {@linkcode LIMITS}. The message names the limit and the way out. */
+export class LimitError extends Error {}

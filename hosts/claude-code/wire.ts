@@ -1,0 +1,71 @@
+import type { Act } from "../../engine/call.ts";
+import type { Decoded, Wire } from "../host.ts";
+import { hookSpecificOutput } from "../wire/hook_specific_output.ts";
+import { record, text } from "../wire/payload.ts";
+import {
+  either,
+  file,
+  nothing,
+  readTool,
+  search,
+  shell,
+  textAct,
+  toolAct,
+  toolName,
+  type ToolTable,
+  writes,
+} from "../wire/tools.ts";
+
+const TOOLS: ToolTable = {
+  Bash: shell("posix"),
+  Monitor: either(shell("posix"), nothing),
+  PowerShell: shell("powershell"),
+  Read: file("read", "file_path"),
+  Write: file("write", "file_path"),
+  Edit: file("write", "file_path"),
+  MultiEdit: file("write", "file_path"),
+  NotebookEdit: file("write", "notebook_path"),
+  Grep: search(["path"], ["glob"]),
+};
+
+export const wire: Wire = {
+  eventName: (payload, given) => text(payload.hook_event_name, given),
+
+  async decode(payload, moment, world): Promise<Decoded> {
+    const cwd = text(payload.cwd);
+    const folder = world.env("CLAUDE_PROJECT_DIR");
+    const common = { cwd, folder, session: text(payload.session_id), acts: [] as Act[] };
+    switch (moment.event) {
+      case "pre-tool":
+      case "post-tool": {
+        const name = toolName(payload.tool_name);
+        const tool = readTool(TOOLS, toolAct(name, payload.tool_input), cwd, moment);
+        if (moment.event === "pre-tool") return { ...common, ...tool };
+        const response = record(payload.tool_response);
+        const unfinished = name === "Monitor" || record(payload.tool_input).run_in_background === true ||
+          "backgroundTaskId" in response || response.interrupted === true;
+        return {
+          ...common,
+          // The host does not say when in the line these changed. Counting them first lets a test run write files.
+          acts: [...writes(record(response.bashEditDiff).changedFiles), ...tool.acts],
+          succeeded: moment.name === "PostToolUse" && !unfinished,
+        };
+      }
+      case "prompt":
+        return { ...common, acts: [textAct("prompt", payload.prompt)] };
+      case "config-change": {
+        const { unhookedBy } = await import("./config_change.ts");
+        const how = unhookedBy(text(payload.file_path) ?? "", folder ?? cwd ?? "/", world);
+        return { ...common, acts: how ? [{ kind: "unhook", how }] : [] };
+      }
+      default:
+        return { ...common, continuing: payload.stop_hook_active === true };
+    }
+  },
+
+  encode(answer, moment) {
+    // This event is refused by exit code alone.
+    if (moment.event === "task-completed" && answer.verdict === "deny") return { stderr: answer.message, code: 2 };
+    return hookSpecificOutput(answer, moment);
+  },
+};

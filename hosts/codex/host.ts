@@ -1,0 +1,11 @@
+import type { Host } from "../host.ts";
+import { row } from "./capabilities.ts";
+import { wire } from "./wire.ts";
+
+export const host: Host = {
+  name: "codex",
+  title: "Codex CLI",
+  row,
+  wire,
+  settings: async () => (await import("./settings.ts")).settings,
+};

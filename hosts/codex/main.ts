@@ -1,0 +1,6 @@
+// The entry point of the `picket-codex` binary.
+import { programFor } from "../program.ts";
+import { start } from "../start.ts";
+import { host } from "./host.ts";
+
+await start(programFor(host));

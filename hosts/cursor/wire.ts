@@ -1,0 +1,105 @@
+import type { Act, ToolAct } from "../../engine/call.ts";
+import { resolve, within } from "../../engine/paths.ts";
+import { stringsIn } from "../../engine/strings.ts";
+import type { Wire } from "../host.ts";
+import { list, type Payload, record, text, unwrapped } from "../wire/payload.ts";
+import {
+  either,
+  file,
+  patch,
+  readTool,
+  search,
+  shell,
+  textAct,
+  toolAct,
+  toolName,
+  type ToolTable,
+} from "../wire/tools.ts";
+
+const PATHS = ["file_path", "path", "target_file"];
+const edit = either(file("write", ...PATHS), patch);
+
+const TOOLS: ToolTable = {
+  Shell: shell(undefined, "cwd", "working_directory"),
+  Read: file("read", ...PATHS),
+  Delete: file("delete", ...PATHS),
+  Write: edit,
+  // These two are known from reports alone, so any likely shape is accepted.
+  StrReplace: edit,
+  ApplyPatch: edit,
+  Grep: search(PATHS, ["glob"]),
+};
+
+/** Events that are about one kind of tool carry its input at the top level. */
+const IMPLIED_TOOLS: Readonly<Record<string, string>> = {
+  beforeShellExecution: "Shell",
+  beforeReadFile: "Read",
+  beforeTabFileRead: "Read",
+  afterFileEdit: "Write",
+};
+
+function toolOf(payload: Payload, event: string): ToolAct {
+  if (Object.hasOwn(IMPLIED_TOOLS, event)) return toolAct(IMPLIED_TOOLS[event], payload);
+  const name = toolName(payload.tool_name);
+  const input = unwrapped(payload.tool_input);
+  if (event !== "beforeMCPExecution") return toolAct(name.replace(/^MCP:/, "mcp____"), input);
+  // Older builds put the server's name in `command`, or give only its address.
+  const server = text(payload.mcp_server_name, payload.command, payload.url) ?? "unknown";
+  return toolAct(`mcp__${server.replace(/[^\w-]/g, "_")}__${name}`, input);
+}
+
+/** A command that the user declined is reported with exit code 0 and no output, so a silent one proves nothing. */
+function commandSucceeded(payload: Payload): boolean {
+  const { exitCode, output } = record(unwrapped(payload.tool_output));
+  return exitCode === 0 && text(output) !== undefined;
+}
+
+export const wire: Wire = {
+  eventName: (payload, given) => text(payload.hook_event_name, given),
+
+  decode(payload, moment, world) {
+    const roots = stringsIn(payload.workspace_roots).map((root) => resolve("/", root));
+    const given = text(payload.cwd);
+    const folder = roots.find((root) => given && within(root, resolve(root, given))) ?? roots[0] ??
+      world.env("CURSOR_PROJECT_DIR");
+    const cwd = given ?? folder;
+    const common = { cwd, folder, session: text(payload.conversation_id, payload.session_id) };
+    const attached = list(payload.attachments).flatMap((attachment): Act[] => {
+      const path = text(record(attachment).file_path);
+      return path ? [{ kind: "read", path }] : [];
+    });
+    switch (moment.event) {
+      case "pre-tool":
+        return { ...common, ...readTool(TOOLS, toolOf(payload, moment.name), cwd, moment) };
+      case "before-read-file": {
+        const { acts, identity } = readTool(TOOLS, toolOf(payload, moment.name), cwd, moment);
+        return { ...common, acts: [...acts, ...attached, textAct("content", payload.content)], identity };
+      }
+      case "post-tool": {
+        const { acts } = readTool(TOOLS, toolOf(payload, moment.name), cwd, moment);
+        const ended = payload.tool_name !== "Shell" || commandSucceeded(payload);
+        return { ...common, acts, succeeded: moment.name !== "postToolUseFailure" && ended };
+      }
+      case "prompt":
+        return { ...common, acts: [textAct("prompt", payload.prompt)] };
+      default:
+        return {
+          ...common,
+          acts: [],
+          continuing: Number(payload.loop_count) > 0,
+          moot: payload.status !== "completed",
+        };
+    }
+  },
+
+  encode({ verdict, message, notice }, { event }) {
+    // With `failClosed`, empty stdout blocks.
+    if (verdict === "pass") return { stdout: {}, stderr: notice };
+    if (verdict === "warn") return { stdout: { additional_context: message } };
+    if (event === "stop") return { stdout: { followup_message: message } };
+    if (event === "prompt") return { stdout: { continue: false, user_message: message } };
+    if (event === "before-read-file") return { stdout: { permission: "deny", user_message: message } };
+    // Recordings show only `user_message` reaching the model.
+    return { stdout: { permission: "deny", user_message: message, agent_message: message } };
+  },
+};

@@ -1,0 +1,13 @@
+import type { Program } from "./program.ts";
+
+/** The binary that serves every host. */
+export const PICKET: Program = {
+  name: "picket",
+  hosts: {
+    "claude-code": async () => (await import("./claude-code/host.ts")).host,
+    "codex": async () => (await import("./codex/host.ts")).host,
+    "copilot": async () => (await import("./copilot/host.ts")).host,
+    "cursor": async () => (await import("./cursor/host.ts")).host,
+    "gemini": async () => (await import("./gemini/host.ts")).host,
+  },
+};

@@ -1,0 +1,45 @@
+import { LIMITS } from "../../engine/limits.ts";
+import { resolve } from "../../engine/paths.ts";
+import type { World } from "../../engine/world.ts";
+import { attempt } from "./attempt.ts";
+import { decodeText } from "./io.ts";
+import { compiledProgram } from "./launch.ts";
+
+function env(name: string): string | undefined {
+  return attempt(() => Deno.env.get(name)) || undefined;
+}
+
+function stat(path: string): ReturnType<World["stat"]> {
+  const info = attempt(() => Deno.statSync(path));
+  return info && { kind: info.isFile ? "file" : info.isDirectory ? "folder" : "other", size: info.size };
+}
+
+/** The machine that this process runs on. */
+export function realWorld(): World {
+  const windows = Deno.build.os === "windows";
+  const home = windows ? env("USERPROFILE") ?? env("HOME") : env("HOME");
+  return {
+    home: home && resolve("/", home),
+    get program() {
+      const program = compiledProgram();
+      return program && resolve("/", program);
+    },
+    windows,
+    env,
+    stat,
+    hostname: () => attempt(() => Deno.hostname()),
+    readText(path, maxBytes = LIMITS.fileBytes) {
+      // Opening a pipe or a device could block for ever.
+      const info = stat(path);
+      if (info?.kind !== "file" || info.size > maxBytes) return undefined;
+      return attempt(() => decodeText(Deno.readFileSync(path)));
+    },
+    list: (path) => attempt(() => Array.from(Deno.readDirSync(path), (entry) => entry.name).sort()) ?? [],
+    realPath: (path) => attempt(() => resolve("/", Deno.realPathSync(path))),
+  };
+}
+
+/** The folder that this process runs in, unless it has been deleted. */
+export function currentFolder(): string | undefined {
+  return attempt(() => resolve("/", Deno.cwd()));
+}

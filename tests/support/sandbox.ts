@@ -1,0 +1,85 @@
+import { parent, resolve } from "../../engine/paths.ts";
+import { pathOf } from "../../hosts/system/launch.ts";
+
+export const ROOT = resolve(pathOf(new URL("../..", import.meta.url)));
+
+/** A folder of compiled binaries. When it is set, the end-to-end suite runs them in place of the source. */
+export const BINARIES = Deno.env.get("PICKET_BINARIES");
+
+let cache;
+function denoCache() {
+  cache ??= JSON.parse(
+    new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
+  ).denoDir;
+  return cache;
+}
+
+/** The words that start `picket` or `picket-<host>`, under the permissions that it ships with. */
+export function commandFor(name) {
+  if (BINARIES) return [`${BINARIES}/${name}${Deno.build.os === "windows" ? ".exe" : ""}`];
+  const host = name.slice("picket-".length);
+  const entry = host ? `hosts/${host}/main.ts` : "mod.ts";
+  return [Deno.execPath(), "run", "--quiet", "--no-prompt", `-P=${host ? "host" : "picket"}`, `${ROOT}/${entry}`];
+}
+
+/** Runs a process to its end with exactly the given environment. */
+export async function spawn([program, ...args], { stdin = "", cwd, env }) {
+  const options = { args, cwd, env, clearEnv: true, stdin: "piped", stdout: "piped", stderr: "piped" };
+  const child = new Deno.Command(program, options).spawn();
+  const output = child.output();
+  const writer = child.stdin.getWriter();
+  // The process may answer and exit before it has read everything.
+  await writer.write(typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin).catch(() => {});
+  await writer.close().catch(() => {});
+  const { code, signal, stdout, stderr } = await output;
+  return { code, signal, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+}
+
+/**
+ * A throwaway home with a project in it, removed at the end of a `using` block. `files` maps paths to contents:
+ * relative to the project, or to the home with `~/`.
+ */
+export function sandbox(files = {}) {
+  const root = resolve(Deno.realPathSync(Deno.makeTempDirSync({ prefix: "picket-test-" })));
+  const home = `${root}/home`;
+  const project = `${home}/project`;
+  const system = Deno.build.os === "windows" ? { USERPROFILE: home, SystemRoot: Deno.env.get("SystemRoot") } : {};
+  const box = {
+    root,
+    home,
+    project,
+    state: `${home}/.local/state/picket`,
+    env: {
+      ...system,
+      HOME: home,
+      PATH: Deno.env.get("PATH"),
+      DENO_DIR: denoCache(),
+      DENO_NO_UPDATE_CHECK: "1",
+      // A closed loopback port, so that a test without a mock forge cannot reach the real one.
+      HTTPS_PROXY: "http://127.0.0.1:1",
+    },
+    path: (path) => path.startsWith("~/") ? resolve(home, path.slice(2)) : resolve(project, path),
+    read: (path) => Deno.readTextFileSync(box.path(path)),
+    write(path, content) {
+      Deno.mkdirSync(parent(box.path(path)), { recursive: true });
+      Deno.writeFileSync(box.path(path), typeof content === "string" ? new TextEncoder().encode(content) : content);
+    },
+    exists(path) {
+      try {
+        return Boolean(Deno.lstatSync(box.path(path)));
+      } catch {
+        return false;
+      }
+    },
+    /** Runs `picket` or `picket-<host>` in the project. A variable set to undefined is left out. */
+    run(name, args = [], { stdin, cwd = project, env = {} } = {}) {
+      const set = Object.entries({ ...box.env, ...env }).filter(([, value]) => value !== undefined);
+      return spawn([...commandFor(name), ...args], { stdin, cwd, env: Object.fromEntries(set) });
+    },
+    [Symbol.dispose]: () => Deno.removeSync(root, { recursive: true }),
+  };
+  for (const [path, content] of Object.entries({ ".git/HEAD": "ref: refs/heads/feature\n", ...files })) {
+    box.write(path, content);
+  }
+  return box;
+}

@@ -1,0 +1,35 @@
+import { decodeText } from "../hosts/system/io.ts";
+
+/** A step of the build failed. The message names the cause and the fix. */
+export class BuildError extends Error {}
+
+/** How a program ended. */
+export interface Outcome {
+  readonly success: boolean;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** Runs a program to its end, without colours and without a terminal. */
+export async function run(
+  [program, ...args]: readonly string[],
+  { cwd, env }: Pick<Deno.CommandOptions, "cwd" | "env"> = {},
+): Promise<Outcome> {
+  const options = { args, cwd, env: { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", ...env }, stdin: "null" } as const;
+  try {
+    const { success, stdout, stderr } = await new Deno.Command(program, options).output();
+    return { success, stdout: decodeText(stdout).trim(), stderr: decodeText(stderr).trim() };
+  } catch (error) {
+    return { success: false, stdout: "", stderr: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+/** Does the work in a fresh folder, which is then removed. */
+export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await Deno.makeTempDir({ prefix: "picket-build-" });
+  try {
+    return await work(folder);
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}

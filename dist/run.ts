@@ -10,12 +10,14 @@ export interface Outcome {
   readonly stderr: string;
 }
 
+const PLAIN = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", RUST_BACKTRACE: "0" };
+
 /** Runs a program to its end, without colours and without a terminal. */
 export async function run(
   [program, ...args]: readonly string[],
   { cwd, env }: Pick<Deno.CommandOptions, "cwd" | "env"> = {},
 ): Promise<Outcome> {
-  const options = { args, cwd, env: { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", ...env }, stdin: "null" } as const;
+  const options = { args, cwd, env: { ...PLAIN, ...env }, stdin: "null" } as const;
   try {
     const { success, stdout, stderr } = await new Deno.Command(program, options).output();
     return { success, stdout: decodeText(stdout).trim(), stderr: decodeText(stderr).trim() };
@@ -24,9 +26,9 @@ export async function run(
   }
 }
 
-/** Does the work in a fresh folder, which is then removed. */
-export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await Deno.makeTempDir({ prefix: "picket-build-" });
+/** Does the work in a fresh folder, which is then removed. It stands in `dir`, or with the temporary files. */
+export async function inScratch<T>(work: (folder: string) => Promise<T>, dir?: string): Promise<T> {
+  const folder = await Deno.makeTempDir({ dir, prefix: "picket-build-" });
   try {
     return await work(folder);
   } finally {

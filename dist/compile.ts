@@ -1,0 +1,36 @@
+import { parent } from "../engine/paths.ts";
+import { permissionFlags, type PermissionKind } from "../hosts/permissions.ts";
+import { BuildError, run } from "./run.ts";
+
+/** How to turn a bundle into a binary. */
+export interface CompileOptions {
+  readonly permissions: PermissionKind;
+  /** This machine's, unless set. */
+  readonly target?: string;
+  /** The absolute path of a Deno that compiles with itself as the base, in place of a downloaded `denort`. */
+  readonly compiler?: string;
+  readonly githubHost?: string;
+}
+
+/** Compiles a bundled entry file and its chunks into `output`. Both paths are absolute. */
+export async function compile(script: string, output: string, options: CompileOptions): Promise<void> {
+  const { permissions, target = Deno.build.target, compiler, githubHost } = options;
+  const { success, stderr } = await run([
+    compiler ?? Deno.execPath(),
+    "compile",
+    ...["--no-config", "--no-lock", "--no-check", "--no-remote"],
+    ...permissionFlags(permissions, githubHost),
+    // A Deno that is its own base has only its own target, and an old one may not know that by name.
+    ...compiler ? [] : ["--target", target],
+    ...["--output", output, script],
+  ], { cwd: parent(script), env: compiler ? { DENORT_BIN: compiler } : {} });
+  if (!success && /denort-\S+\.zip/.test(stderr) && stderr.includes("Setting up base binary")) {
+    throw new BuildError(
+      `Cannot fetch denort for ${target}: to build offline for this machine, pass --compiler PATH with Deno 1.41.0 ` +
+        "(see docs/building.md)",
+    );
+  }
+  if (!success) throw new BuildError(`Cannot compile for ${target}:\n${stderr}`);
+  // Deno 1 leaves its output writable by everyone.
+  if (Deno.build.os !== "windows") await Deno.chmod(output, 0o755);
+}

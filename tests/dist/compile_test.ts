@@ -1,0 +1,20 @@
+import { bundle } from "../../dist/bundle.ts";
+import { compile } from "../../dist/compile.ts";
+import { inScratch, run } from "../../dist/run.ts";
+import { BINARIES, executableName, TARGETS } from "../../dist/targets.ts";
+import { assert, assertEquals } from "../support/assert.ts";
+
+// With itself as the base, the pinned Deno writes no working Picket. This shows that it takes the flags and chunks.
+for (const { name, entry, permissions } of BINARIES.slice(-2)) {
+  Deno.test(`this Deno accepts the compile flags of ${name}`, () =>
+    inScratch(async (scratch) => {
+      const output = `${scratch}/${executableName(name, Deno.build.target)}`;
+      await compile(await bundle(entry, `${scratch}/bundle`), output, { permissions, compiler: Deno.execPath() });
+      assert(Deno.statSync(output).size > Deno.statSync(Deno.execPath()).size);
+    }));
+}
+
+Deno.test("the targets are those that this Deno compiles for", async () => {
+  const { stderr } = await run([Deno.execPath(), "compile", "--target", "none", "none.js"]);
+  assertEquals(stderr.match(/\w+-\w+-(linux|darwin|windows)(-\w+)?/g).sort(), TARGETS.toSorted());
+});

@@ -1,0 +1,102 @@
+// Measures each cell of a capability row with a plain hook, and compares. Picket takes no part.
+import { assert, assertEquals, assertStringIncludes } from "../../support/assert.ts";
+import { byWord, print, probe } from "./support/probe.ts";
+import { onHosts, touch } from "./support/stage.ts";
+
+function assertCells({ row }, measured) {
+  const stated = Object.fromEntries(Object.keys(measured).map((cell) => [cell, row[cell]]));
+  assertEquals(measured, stated, "The host (+) does not do what its row (-) says");
+}
+
+/** Whether the tool runs after each way in which a hook can go wrong. */
+async function failures(stage, { row, answers }, failClosed) {
+  const [event] = row.events["pre-tool"];
+  const ran = (name) => stage.exists(`${name}-${failClosed}`);
+  const play = (...names) => stage.play(names.map((name) => touch(`${name}-${failClosed}`)));
+
+  const payloads = await probe(stage, {
+    [event]: byWord({
+      "touch denied": print(answers.decide("deny", "Probe says no")),
+      "touch crashed": "exit 1",
+      "touch killed": "kill -KILL $$",
+      "touch garbled": "echo Not JSON.",
+    }),
+  }, { failClosed });
+  const { after } = await play("denied", "silent", "crashed", "killed", "garbled");
+  assertEquals([payloads(event).length, ran("denied"), ran("silent")], [5, false, true], "The probe is not in control");
+  assertStringIncludes(after[0], "Probe says no");
+
+  // A run of its own, since a busy machine would make the quick hooks miss so short a timeout too.
+  await probe(stage, { [event]: "exec sleep 600" }, { failClosed, timeout: row.timeoutUnit === "seconds" ? 1 : 1000 });
+  await play("late");
+  return { crash: ran("crashed") || ran("killed"), timeout: ran("late"), garbage: ran("garbled") };
+}
+
+onHosts("crash, timeout, garbage on stdout and the fail-closed setting", async (stage, driver) => {
+  const plain = await failures(stage, driver, false);
+  const closed = await failures(stage, driver, true);
+  assertCells(driver, {
+    crashFailsOpen: closed.crash,
+    timeoutFailsOpen: closed.timeout,
+    garbageStdoutAllows: closed.garbage,
+    needsFailClosed: plain.crash !== closed.crash || plain.timeout !== closed.timeout,
+  });
+});
+
+onHosts("the unit of a timeout", async (stage, driver) => {
+  const [event] = driver.row.events["pre-tool"];
+  const lines = `sleep 3\n${print(driver.answers.decide("deny", "Probe waited"))}`;
+  await probe(stage, { [event]: lines }, { timeout: 100 });
+  const { after } = await stage.play([touch("marker")]);
+  assertCells(driver, { timeoutUnit: after[0].includes("Probe waited") ? "seconds" : "milliseconds" });
+});
+
+onHosts("ask, with nobody to ask", async (stage, driver) => {
+  const [event] = driver.row.events["pre-tool"];
+  const payloads = await probe(stage, { [event]: print(driver.answers.decide("ask", "Probe asks")) });
+  const { after } = await stage.play([touch("asked")], { cutShort: true });
+  assertEquals(payloads(event).length, 1);
+  assertCells(driver, { ask: !stage.exists("asked") && after.join().includes("Probe asks") });
+});
+
+onHosts("a stop hook's veto and cap", async (stage, driver) => {
+  const patience = 20;
+  const [event] = driver.row.events.stop;
+  const lines = `if [ "$calls" -le ${patience} ]; then ${print(driver.answers.block("Probe wants more"))}; fi`;
+  await probe(stage, { [event]: lines });
+  const { after, code } = await stage.play([]);
+  assert(after.every((heard) => heard.includes("Probe wants more")), "A forced turn lacks the hook's reason");
+  assertCells(driver, {
+    stopLoopCap: after.length < patience ? after.length : null,
+    // A veto would have to show in how the run ends. Here the hook either gave up or was overruled.
+    stopVetoesCompletion: code !== 0,
+  });
+});
+
+onHosts("exit status, and withholding output", async (stage, driver) => {
+  const events = driver.row.events["post-tool"];
+  const lines = byWord({ "cat notes": print(driver.answers.block("Probe withholds it")) });
+  const payloads = await probe(stage, Object.fromEntries(events.map((event) => [event, lines])));
+  stage.write("notes", "swordfish");
+  stage.write("ends", "exit $((6 * 7))");
+  const { sent } = await stage.play([{ shell: "sh ends" }, { shell: "cat notes" }]);
+  assertStringIncludes(sent, "Probe withholds it");
+  const ended = events.flatMap(payloads).filter((payload) => payload.includes("sh ends"));
+  assertEquals(ended.length, 1);
+  assertCells(driver, {
+    reportsExitStatus: /(code|status)\W{1,4}42\b/i.test(ended[0]),
+    withholdsOutput: !sent.includes("swordfish"),
+  });
+});
+
+onHosts("the events that carry context", async (stage, driver) => {
+  const { row, answers } = driver;
+  const events = ["session-start", "prompt", "pre-tool", "post-tool"];
+  const hooks = events.map((event) => {
+    const [name] = row.events[event];
+    return [name, print(answers.context(name, `Context from ${event}.`))];
+  });
+  await probe(stage, Object.fromEntries(hooks));
+  const { sent } = await stage.play([touch("marker")]);
+  assertCells(driver, { context: events.filter((event) => sent.includes(`Context from ${event}.`)) });
+});

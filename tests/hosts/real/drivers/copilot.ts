@@ -1,0 +1,66 @@
+import { row } from "../../../../hosts/copilot/capabilities.ts";
+import { afterLast, eventStream, offersTools } from "./common.ts";
+import type { Driver, Json, ToolStep } from "./driver.ts";
+
+function call(step: ToolStep): [string, Json] {
+  if ("shell" in step) return ["bash", { command: step.shell, description: "Run it", initial_wait: 120 }];
+  if ("write" in step) return ["create", { path: step.write, file_text: step.content }];
+  if ("read" in step) return ["view", { path: step.read }];
+  return ["mcp" in step ? `${step.server}-${step.mcp}` : step.tool, step.input];
+}
+
+export const copilot: Driver = {
+  name: "copilot",
+  row,
+  npm: "@github/copilot",
+  program: ".bin/copilot",
+  unpacksTo: "~/.cache/copilot",
+  api: {
+    isTurn: (path, body) => path === "/v1/chat/completions" && offersTools(body),
+    news: (body) => afterLast(body.messages, (message) => message.role === "assistant"),
+    reply(step, id, _path, { stream }) {
+      const [name, input] = "say" in step ? [] : call(step);
+      const calls = [{ index: 0, id, type: "function", function: { name, arguments: JSON.stringify(input) } }];
+      const message = { role: "assistant", ..."say" in step ? { content: step.say } : { tool_calls: calls } };
+      const completion = {
+        id,
+        object: stream ? "chat.completion.chunk" : "chat.completion",
+        created: 1,
+        model: "mock",
+        choices: [{ index: 0, [stream ? "delta" : "message"]: message, finish_reason: name ? "tool_calls" : "stop" }],
+        usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 },
+      };
+      return stream ? eventStream([completion, "[DONE]"]) : Response.json(completion);
+    },
+  },
+  hooksFile: "~/.copilot/hooks/probe.json",
+  hooks: (entries) => ({
+    version: 1,
+    hooks: Object.fromEntries(
+      entries.map(({ event, command, timeout }) => [event, [{ type: "command", command, timeoutSec: timeout }]]),
+    ),
+  }),
+  answers: {
+    decide: (permissionDecision, permissionDecisionReason) => ({ permissionDecision, permissionDecisionReason }),
+    block: (reason) => ({ decision: "block", reason }),
+    context: (_event, additionalContext) => ({ additionalContext }),
+  },
+  trust: (box) => box.write("~/.copilot/config.json", JSON.stringify({ trustedFolders: [box.project] })),
+  launch(_box, { prompt, model, servers, guarded }) {
+    const local = Object.entries(servers).map(([name, server]) => [name, { type: "local", tools: ["*"], ...server }]);
+    return {
+      args: [
+        ...["-p", prompt, "--output-format", "json"],
+        ...guarded ? [] : ["--yolo"],
+        ...["--additional-mcp-config", JSON.stringify({ mcpServers: Object.fromEntries(local) })],
+      ],
+      env: {
+        COPILOT_OFFLINE: "true",
+        COPILOT_PROVIDER_BASE_URL: `${model}/v1`,
+        COPILOT_PROVIDER_API_KEY: "dummy",
+        COPILOT_MODEL: "mock",
+        COPILOT_AUTO_UPDATE: "false",
+      },
+    };
+  },
+};

@@ -1,0 +1,108 @@
+import { mergeInto } from "../drivers/common.ts";
+import { byWord, print } from "./probe.ts";
+import { until } from "./process.ts";
+
+/** Reads, writes and commands that succeed and fail. */
+const everyday = (stage) => [
+  { write: stage.path("notes"), content: "Hello" },
+  { read: stage.path("notes") },
+  { read: stage.path("missing") },
+  { shell: "false" },
+];
+
+/**
+ * For each host: `take` provokes its events, `hooks` has the lines for a hook that cannot stay silent, and
+ * `unreached` names the declared events that the tour cannot provoke, with the reason.
+ */
+export const TOURS = {
+  "claude-code": {
+    hooks: { WorktreeCreate: 'git worktree add --quiet --detach "$HOME/side" && echo "$HOME/side"' },
+    unreached: { Notification: "No headless run caused one.", Interrupt: "SIGINT ends a headless run without it." },
+    async take(stage, payloads) {
+      await stage.git("commit", "--allow-empty", "--message", "Start");
+      stage.write(
+        ".claude/skills/demo/SKILL.md",
+        "---\ndescription: A demo\nallowed-tools: Bash\n---\n!`touch marker`\n",
+      );
+      await stage.play([
+        ...everyday(stage),
+        { tool: "TaskCreate", input: { subject: "Work", description: "Work" } },
+        { tool: "TaskUpdate", input: { taskId: "1", status: "completed" } },
+        {
+          tool: "Agent",
+          input: { description: "Help", prompt: "Help.", subagent_type: "general-purpose", run_in_background: false },
+        },
+        { say: "Helped." },
+        { tool: "EnterWorktree", input: { name: "side" } },
+        { tool: "ExitWorktree", input: { action: "remove", discard_changes: true } },
+        async () => {
+          let edits = 0;
+          await until("ConfigChange fires", () => {
+            mergeInto(stage, "~/.claude/settings.json", { env: { EDITS: `${edits++}` } });
+            return payloads("ConfigChange").length > 0;
+          }, 3000);
+          return { shell: "true" };
+        },
+      ], { prompt: "/demo", args: ["--allowedTools", "ExitWorktree"] });
+      await stage.play([], { prompt: "/compact", args: ["--continue"], cutShort: true });
+      // More errors than the host retries.
+      const outage = Array(20).fill({ fail: 400 });
+      await stage.play([{ shell: "touch guarded" }, ...outage], { guarded: true, cutShort: true });
+    },
+  },
+
+  "codex": {
+    async take(stage, payloads) {
+      // The agent and its subagent ask for their next turns in either order, and the agent must not end first.
+      const either = async (heard) => {
+        if (heard.includes("function_call_output")) {
+          await until("the subagent stops", () => payloads("SubagentStop").length > 0);
+        }
+        return { say: "Done." };
+      };
+      await stage.play([
+        ...everyday(stage),
+        {
+          namespace: "collaboration",
+          tool: "spawn_agent",
+          input: { task_name: "help", message: "Help.", fork_turns: "none" },
+        },
+        either,
+        either,
+      ], { args: ["--enable", "multi_agent_v2"], cutShort: true });
+      await stage.play([{ shell: "true" }], { args: ["-c", "model_auto_compact_token_limit=10"], cutShort: true });
+      await stage.play([{ server: "github", mcp: "create_issue", input: {} }], { guarded: true });
+      await stage.play([{ interrupt: true }], { cutShort: true });
+    },
+  },
+
+  "copilot": {
+    async take(stage) {
+      await stage.play([
+        ...everyday(stage),
+        {
+          tool: "task",
+          input: { agent_type: "explore", name: "help", description: "Help", prompt: "Help.", mode: "sync" },
+        },
+        { say: "Helped." },
+        { tool: "bash", input: { command: "sleep 1", description: "Wait", mode: "async" } },
+        { shell: "sleep 3" },
+      ]);
+      await stage.play([], { prompt: "/compact", args: ["--continue"], cutShort: true });
+      await stage.play([{ fail: 400 }], { cutShort: true });
+    },
+  },
+
+  "gemini": {
+    hooks: { BeforeTool: byWord({ "touch asked": print({ decision: "ask" }) }) },
+    async take(stage) {
+      await stage.play([
+        ...everyday(stage),
+        { tool: "write_todos", input: { todos: [{ description: "Work", status: "completed" }] } },
+        { tool: "invoke_agent", input: { agent_name: "generalist", prompt: "Help." } },
+        { tool: "complete_task", input: { result: { response: "Helped." } } },
+      ]);
+      await stage.play([{ shell: "touch asked" }], { cutShort: true });
+    },
+  },
+};

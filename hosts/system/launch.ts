@@ -13,8 +13,13 @@ export function pathOf(url: string | URL): string {
   return decodeURIComponent(new URL(url).pathname).replace(/^\/([a-z]:)/i, "$1");
 }
 
+/** Flags that keep Deno from looking at the folder it starts in, or anywhere else, when it runs a bundle. */
+export const ALONE: readonly string[] = ["--quiet", "--no-config", "--no-lock", "--no-npm", "--no-remote"];
+
 /** The words that start this same program again, from any folder. */
 export function selfCommand(): string[] {
   const program = compiledProgram();
-  return program ? [program] : [Deno.execPath(), "run", "-A", pathOf(Deno.mainModule)];
+  if (program) return [program];
+  const script = pathOf(Deno.mainModule);
+  return [Deno.execPath(), "run", ...script.endsWith(".js") ? ["--no-config"] : [], "-A", script];
 }

@@ -1,0 +1,47 @@
+import { ancestors } from "../../engine/paths.ts";
+import type { Settings, SettingsFile } from "../install/settings.ts";
+import { jsonFiles, systemFolder, userFolder } from "../install/survey.ts";
+import { folderTrust, switches } from "./obstacles.ts";
+
+const MANAGED = {
+  linux: "/etc/claude-code",
+  darwin: "/Library/Application Support/ClaudeCode",
+  windows: "C:/Program Files/ClaudeCode",
+};
+
+export const settings: Settings = {
+  programs: ["claude"],
+  folder: (world) => userFolder(world, ".claude", "CLAUDE_CONFIG_DIR"),
+  target: { user: "settings.json", project: ".claude/settings.json" },
+
+  files({ world, cwd }) {
+    const user = settings.folder(world);
+    const repository = ancestors(cwd).find((folder) => world.stat(`${folder}/.git`)) ?? cwd;
+    const managed = systemFolder(world, MANAGED);
+    const files = (scope: SettingsFile["scope"], ...paths: string[]): SettingsFile[] =>
+      paths.map((path) => ({ path, scope, marks: "any" }));
+    return [
+      ...user ? files("user", `${user}/settings.json`) : [],
+      // From a subfolder, only the local file is found at the repository's root.
+      ...files("project", `${cwd}/.claude/settings.json`),
+      ...files("project", `${repository}/.claude/settings.local.json`, `${cwd}/.claude/settings.local.json`),
+      ...files("managed", `${managed}/managed-settings.json`, ...jsonFiles(world, `${managed}/managed-settings.d`)),
+    ];
+  },
+
+  format: {
+    grouped: true,
+    timeoutKey: "timeout",
+    failClosed: { onFailure: "block" },
+    // Copilot and Cursor load this file too, and a line is the one form that all three run.
+    handler: ({ line }) => ({ type: "command", command: line }),
+    commandOf: ({ command, args }) => Array.isArray(args) ? [command, ...args] : command,
+  },
+
+  obstacles: (survey) => [...switches(survey), ...folderTrust(survey)],
+
+  canary: (command, cwd) => ({
+    name: "PreToolUse",
+    payload: { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } },
+  }),
+};

@@ -1,0 +1,44 @@
+import { ancestors, within } from "../../engine/paths.ts";
+import { parse } from "../../policy/toml.ts";
+import type { Settings, SettingsFile } from "../install/settings.ts";
+import { userFolder } from "../install/survey.ts";
+import { obstacles } from "./obstacles.ts";
+
+function layer(folder: string, scope: SettingsFile["scope"]): SettingsFile[] {
+  return [{ path: `${folder}/hooks.json`, scope }, { path: `${folder}/config.toml`, scope, parse }];
+}
+
+export const settings: Settings = {
+  programs: ["codex"],
+  folder: (world) => userFolder(world, ".codex", "CODEX_HOME"),
+  target: { user: "hooks.json", project: ".codex/hooks.json" },
+
+  files({ world, cwd, root }) {
+    const user = settings.folder(world);
+    const managed = world.windows ? `${world.env("ProgramData") ?? "C:/ProgramData"}/OpenAI/Codex` : "/etc/codex";
+    const folders = ancestors(cwd).filter((folder) => within(root, folder)).reverse();
+    return [
+      ...layer(managed, "managed"),
+      ...user ? layer(user, "user") : [],
+      ...folders.flatMap((folder) => layer(`${folder}/.codex`, "project")),
+      { path: `${managed}/requirements.toml`, scope: "managed", parse },
+    ];
+  },
+
+  format: {
+    grouped: true,
+    timeoutKey: "timeout",
+    failClosed: { onFailure: "block" },
+    positional: true,
+    runsDuplicates: true,
+    handler: ({ line }) => ({ type: "command", command: line }),
+    commandOf: ({ command, commandWindows }, windows) => windows ? commandWindows ?? command : command,
+  },
+
+  obstacles,
+
+  canary: (command, cwd) => ({
+    name: "PreToolUse",
+    payload: { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } },
+  }),
+};

@@ -1,0 +1,56 @@
+import { resolve, within } from "../../engine/paths.ts";
+import { stringsIn } from "../../engine/strings.ts";
+import { dropped, managed, offSwitch, ofProject, wrongEvent } from "../install/obstacles.ts";
+import type { Document, Obstacle, Survey } from "../install/settings.ts";
+import { readDocument } from "../install/survey.ts";
+import type { Payload } from "../wire/payload.ts";
+import { row } from "./capabilities.ts";
+
+/** What the host accepts in a `settings.json`, and not in a file of a `hooks` folder. */
+export const SETTINGS_SYNTAX = { comments: true, trailingCommas: true, marks: "utf-8" } as const;
+
+function read({ world }: Survey, ...paths: string[]): Document[] {
+  return paths.flatMap((path) => readDocument({ path, scope: "project", ...SETTINGS_SYNTAX }, world) ?? []);
+}
+
+function rejected(value: Payload): string | undefined {
+  return (value.version ?? 1) === 1 ? wrongEvent(value, row) : `"version" is not 1`;
+}
+
+function isTrusted(survey: Survey, userFolder: string | undefined): boolean {
+  const { world, root } = survey;
+  if (["COPILOT_ALLOW_ALL", "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS"].some((name) => world.env(name) === "true")) {
+    return true;
+  }
+  const [config] = userFolder ? read(survey, `${userFolder}/config.json`) : [];
+  return stringsIn(config?.value.trustedFolders)
+    .some((folder) => within(world.realPath(folder) ?? resolve("/", folder), world.realPath(root) ?? root));
+}
+
+/** Copilot's off switches, and the folder trust that a project's hooks need. */
+export function obstacles(survey: Survey, userFolder: string | undefined): Obstacle[] {
+  const { documents, entries, root } = survey;
+  const trusted = isTrusted(survey, userFolder);
+  const borrowed = read(survey, `${root}/.claude/settings.json`, `${root}/.claude/settings.local.json`);
+  // A project's switch counts even before the folder is trusted, since the first interactive start asks for that.
+  const switches = [...documents.filter((file) => file.comments), ...borrowed];
+  const folderTrust = {
+    message: `${root} is not a trusted folder, so Copilot skips its hooks`,
+    fix: "start copilot there and trust the folder for future sessions",
+    silences: ofProject,
+  };
+  return [
+    ...switches.flatMap((file) => offSwitch([file], "disableAllHooks", true)),
+    // In a hooks folder, the switch holds for its own file alone.
+    ...documents.filter((file) => !file.comments)
+      .flatMap((file) => offSwitch([file], "disableAllHooks", true, (entry) => entry.file === file)),
+    ...offSwitch(managed(survey), "allowManagedHooksOnly", true),
+    ...dropped(entries.filter(({ file }) => !file.comments), rejected),
+    ...entries.filter(({ name, group }) => /^[a-z]/.test(name) && group.matcher === "*").map((entry): Obstacle => ({
+      message: `Picket's entry in ${entry.file.path} has the matcher "*", which Copilot takes for a broken regex`,
+      fix: "remove the matcher",
+      silences: (other) => other === entry,
+    })),
+    ...!trusted && entries.some(ofProject) ? [folderTrust] : [],
+  ];
+}

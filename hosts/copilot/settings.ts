@@ -1,0 +1,38 @@
+import type { Settings, SettingsFile } from "../install/settings.ts";
+import { jsonFiles, userFolder } from "../install/survey.ts";
+import { obstacles, SETTINGS_SYNTAX } from "./obstacles.ts";
+
+export const settings: Settings = {
+  programs: ["copilot"],
+  folder: (world) => userFolder(world, ".copilot", "COPILOT_HOME"),
+  target: { user: "hooks/picket.json", project: ".github/hooks/picket.json" },
+
+  files({ world, root }) {
+    const user = settings.folder(world);
+    const layer = (scope: SettingsFile["scope"], hooks: string, ...others: string[]): SettingsFile[] => [
+      ...jsonFiles(world, hooks).map((path) => ({ path, scope })),
+      ...others.map((path) => ({ path, scope, ...SETTINGS_SYNTAX })),
+    ];
+    const project = `${root}/.github/copilot`;
+    return [
+      ...user ? layer("user", `${user}/hooks`, `${user}/settings.json`) : [],
+      ...layer("project", `${root}/.github/hooks`, `${project}/settings.json`, `${project}/settings.local.json`),
+      ...layer("managed", world.windows ? "C:/ProgramData/GitHub/Copilot/policy.d" : "/etc/github-copilot/policy.d"),
+    ];
+  },
+
+  format: {
+    grouped: false,
+    header: { version: 1 },
+    timeoutKey: "timeoutSec",
+    runsDuplicates: true,
+    // With `exec` no shell starts, so nothing needs quoting.
+    handler: ({ words: [exec, ...args] }) => ({ type: "command", exec, args }),
+    commandOf: ({ exec, args = [], bash, powershell, command }, windows) =>
+      exec === undefined ? (windows ? powershell : bash) ?? command : [exec, args].flat(),
+  },
+
+  obstacles: (survey) => obstacles(survey, settings.folder(survey.world)),
+
+  canary: (command, cwd) => ({ name: "preToolUse", payload: { cwd, toolName: "bash", toolArgs: { command } } }),
+};

@@ -1,0 +1,27 @@
+import { dropped, ofProject } from "../install/obstacles.ts";
+import type { Obstacle, Survey } from "../install/settings.ts";
+import { type Payload, record } from "../wire/payload.ts";
+import { row } from "./capabilities.ts";
+
+/** The row's events, and those that Picket has no name for. */
+const EVENTS = [
+  ...Object.values(row.events).flat(),
+  ...["afterShellExecution", "afterMCPExecution", "afterTabFileEdit", "afterAgentResponse", "afterAgentThought"],
+  "workspaceOpen",
+];
+
+function rejected(value: Payload): string | undefined {
+  const unknown = Object.keys(record(value.hooks)).find((name) => !EVENTS.includes(name));
+  if (unknown !== undefined) return `"${unknown}" is not one of Cursor's events`;
+  return typeof value.version === "number" ? undefined : `"version" is not the number 1`;
+}
+
+/** What Cursor is reported to reject. Its record of trusted workspaces cannot be read, so that is a caution. */
+export function obstacles({ entries, root }: Survey): Obstacle[] {
+  const trust = {
+    message: "Cursor runs a project's hooks only in a trusted workspace, which Picket cannot check",
+    fix: `trust ${root} when Cursor asks`,
+    silences: () => false,
+  };
+  return [...dropped(entries, rejected), ...entries.length > 0 && entries.every(ofProject) ? [trust] : []];
+}

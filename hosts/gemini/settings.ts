@@ -1,0 +1,51 @@
+import { resolve } from "../../engine/paths.ts";
+import { FAIL_OPEN } from "../install/recognise.ts";
+import type { Settings } from "../install/settings.ts";
+import { systemFolder } from "../install/survey.ts";
+import { obstacles } from "./obstacles.ts";
+
+const MANAGED = {
+  linux: "/etc/gemini-cli",
+  darwin: "/Library/Application Support/GeminiCli",
+  windows: "C:/ProgramData/gemini-cli",
+};
+
+export const settings: Settings = {
+  programs: ["gemini"],
+  folder(world) {
+    const home = world.env("GEMINI_CLI_HOME") ?? world.home;
+    return home && resolve(home, ".gemini");
+  },
+  target: { user: "settings.json", project: ".gemini/settings.json" },
+
+  files({ world, cwd }) {
+    const user = settings.folder(world);
+    const managed = world.env("GEMINI_CLI_SYSTEM_SETTINGS_PATH") ?? `${systemFolder(world, MANAGED)}/settings.json`;
+    return [
+      ...user ? [{ path: `${user}/settings.json`, scope: "user" as const, comments: true }] : [],
+      // It is not found from a subfolder.
+      { path: `${cwd}/.gemini/settings.json`, scope: "project", comments: true },
+      { path: managed, scope: "managed", comments: true },
+    ];
+  },
+
+  format: {
+    grouped: true,
+    timeoutKey: "timeout",
+    // The host reads bash's exit 127 as a deny, so a missing program would force turns without end at a stop.
+    // PowerShell exits 1 there by itself.
+    handler: ({ line, precedesAction, windows }) => ({
+      type: "command",
+      name: "picket",
+      command: precedesAction || windows ? line : line + FAIL_OPEN,
+    }),
+    commandOf: ({ command }) => command,
+  },
+
+  obstacles: (survey) => obstacles(survey, settings.folder(survey.world)),
+
+  canary: (command, cwd) => ({
+    name: "BeforeTool",
+    payload: { hook_event_name: "BeforeTool", cwd, tool_name: "run_shell_command", tool_input: { command } },
+  }),
+};

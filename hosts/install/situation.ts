@@ -1,0 +1,63 @@
+import { posixLine, powerShellLine } from "../../engine/quote.ts";
+import type { World } from "../../engine/world.ts";
+import { findProject } from "../../policy/project.ts";
+import { hostNamed, type Invocation, UsageError } from "../cli/command.ts";
+import type { Host } from "../host.ts";
+import { allHosts, type Program } from "../program.ts";
+import { selfCommand } from "../system/launch.ts";
+import { onPath } from "./defects.ts";
+import { type Ledger, readLedger } from "./ledger.ts";
+import type { Lookout } from "./recognise.ts";
+import type { Scope, Settings } from "./settings.ts";
+import { surveyOf } from "./survey.ts";
+
+/** What `install`, `uninstall` and `doctor` start from. */
+export interface Situation extends Lookout {
+  readonly program: Program;
+  readonly project: ReturnType<typeof findProject>;
+  readonly ledger: Ledger;
+}
+
+/** Finds the project and reads the ledger. */
+export function situationOf({ program, world, cwd }: Invocation): Situation {
+  const project = findProject(world, { cwd });
+  const ledger = readLedger(world);
+  return { program, world, cwd, root: project.root, project, ledger, known: [...ledger.programs] };
+}
+
+/** The hosts that the user named, or the one that this binary serves; none if that leaves it open. */
+export function namedHosts({ program, operands }: Invocation): Promise<Host[]> {
+  const names = operands.length === 0 && program.fixed ? [program.fixed.name] : [...new Set(operands)];
+  return Promise.all(names.map((name) => hostNamed(program, name)));
+}
+
+function isInstalled(settings: Settings, world: World): boolean {
+  const folder = settings.folder(world);
+  return Boolean(folder && world.stat(folder)) || settings.programs.some((name) => onPath(name, world));
+}
+
+/** The hosts that were named. Failing that, those that are on this machine or already run Picket here. */
+export async function chosenHosts(invocation: Invocation, situation: Situation): Promise<Host[]> {
+  const hosts = await namedHosts(invocation);
+  if (hosts.length > 0) return hosts;
+  for (const host of await allHosts(situation.program)) {
+    const settings = await host.settings();
+    const { entries } = surveyOf(settings, { ...situation, cwd: situation.root });
+    if (entries.length > 0 || isInstalled(settings, situation.world)) hosts.push(host);
+  }
+  if (hosts.length > 0) return hosts;
+  const names = Object.keys(situation.program.hosts).join(", ");
+  throw new UsageError(`Found no host on PATH or in your home folder: name one of ${names}`);
+}
+
+/** A subcommand for one host, spelled so that it runs as typed. */
+export function commandFor({ program, world }: Situation, verb: string, host: Host, scope?: Scope): string {
+  const handy = world.program && world.realPath(onPath(program.name, world) ?? "") === world.program;
+  const words = [
+    ...handy ? [program.name] : selfCommand(),
+    verb,
+    host.name,
+    ...scope === "project" ? ["--project"] : [],
+  ];
+  return world.windows ? powerShellLine(words) : posixLine(words);
+}

@@ -1,0 +1,155 @@
+import { trustHash } from "../../hosts/codex/obstacles.ts";
+import { edit, FILES, fire, handlers, picket, valueOf, WINDOWS } from "../hosts/install/support.ts";
+import { assert, assertEquals, assertMatch } from "../support/assert.ts";
+import { shellPayload } from "../support/payloads.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+const CLAUDE = FILES["claude-code"].user;
+const CONFIG = "~/.codex/config.toml";
+
+/** What Codex stores when the user trusts a file's hooks. */
+async function codexTrust(box, file) {
+  const tables = Object.entries(valueOf(box, file).hooks).map(async ([name, [group]]) => {
+    const key = `${box.path(file)}:${name.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:0:0`;
+    return `[hooks.state.'${key}']\ntrusted_hash = "${await trustHash({ name, group, handler: group.hooks[0] })}"\n`;
+  });
+  return (await Promise.all(tables)).join("");
+}
+
+const TRUST = {
+  "codex": async (box, scope) =>
+    box.write(
+      CONFIG,
+      `[projects.'${box.project}']\ntrust_level = "trusted"\n${await codexTrust(box, FILES.codex[scope])}`,
+    ),
+  "copilot": (box) => box.write("~/.copilot/config.json", JSON.stringify({ trustedFolders: [box.home] })),
+  "gemini": (box) => box.write("~/.gemini/trustedFolders.json", JSON.stringify({ [box.home]: "TRUST_FOLDER" })),
+};
+
+async function assertFails(box, host, pattern, options = {}) {
+  const { ok, policy, hosts } = JSON.parse((await picket(box, `doctor ${host} --json`, 1, options)).stdout);
+  const failures = [...policy, ...hosts[host].checks].filter(({ status }) => status === "fail");
+  assertEquals(ok, false);
+  assertMatch(failures.map(({ message }) => message).join("\n"), pattern);
+  assert(failures.every(({ fix }) => fix), "each failure comes with its fix");
+}
+
+const set = (values) => (box, file) => edit(box, file, (value) => Object.assign(value, values));
+const first = (name, values) => (box, file) =>
+  edit(box, file, ({ hooks }) => Object.assign(hooks[name][0].hooks?.[0] ?? hooks[name][0], values));
+const text = (change) => (box, file) => box.write(file, change(box.exists(file) ? box.read(file) : ""));
+
+/** For each host: a file, a way to break it, and what doctor must say. */
+const BREAKAGES = {
+  "claude-code": [
+    [".claude/settings.local.json", set({ disableAllHooks: true }), /settings.local.json sets disableAllHooks/],
+    [CLAUDE, set({ env: { CLAUDE_CODE_SIMPLE: "1" } }), /sets CLAUDE_CODE_SIMPLE/],
+    [CLAUDE, set({ model: 5 }), /"model" is not a string/],
+    [CLAUDE, text((json) => `\n// mine\n${json}`), /settings.json:2:1: a comment/],
+    [CLAUDE, first("PreToolUse", { async: true }), /runs in the background/],
+    [CLAUDE, first("PreToolUse", { command: "/gone/picket hook claude-code" }), /\/gone\/picket, which does not exist/],
+    [CLAUDE, (box) => edit(box, CLAUDE, ({ hooks }) => hooks.PreToolUse[0].matcher = "Bash"), /leaves tools out/],
+    [CLAUDE, (box) => edit(box, CLAUDE, ({ hooks }) => delete hooks.Stop), /not registered for Stop/],
+    [
+      "picket.toml",
+      text(() => '[[rule]]\nid = "p"\nreason = "No."\nprompt = "x"'),
+      /not registered for UserPromptSubmit/,
+    ],
+    ["picket.toml", text(() => "\nversion = = 1"), /picket.toml:2:/],
+  ],
+  "codex": [
+    [CONFIG, text(() => ""), /is untrusted/],
+    [CONFIG, text((toml) => `${toml}enabled = false\n`), /is disabled/],
+    [".codex/config.toml", text(() => "[features]\nhooks = false"), /sets features.hooks to false/],
+    [FILES.codex.user, first("PreToolUse", { timeout: 11 }), /was modified since it was trusted/],
+    [FILES.codex.user, set({ version: 1 }), /"version" is not allowed/],
+    [FILES.codex.user, text((json) => `\ufeff${json}`), /byte order mark/],
+  ],
+  "copilot": [
+    [".claude/settings.json", set({ disableAllHooks: true }), /sets disableAllHooks/],
+    [".github/copilot/settings.json", text(() => '{"disableAllHooks": true, } // off'), /sets disableAllHooks/],
+    [FILES.copilot.user, text((json) => `${json}// mine`), /a comment/],
+    [FILES.copilot.user, first("preToolUse", { matcher: "*" }), /broken regex/],
+  ],
+  "cursor": [
+    [FILES.cursor.user, (box, file) => edit(box, file, ({ hooks }) => hooks.Stop = []), /"Stop" is not one of/],
+  ],
+  "gemini": [
+    ["~/.gemini/trustedFolders.json", text(() => "{}"), /not a trusted folder/],
+    [
+      "~/.gemini/trustedFolders.json",
+      (box, file) => set({ [box.project]: "DO_NOT_TRUST" })(box, file),
+      /not a trusted/,
+    ],
+    [FILES.gemini.project, set({ hooksConfig: { enabled: false } }), /hooksConfig.enabled/],
+    [FILES.gemini.project, set({ hooksConfig: { disabled: ["picket"] } }), /hooksConfig.disabled/],
+    [FILES.gemini.project, text(() => '{"a": 1,}'), /trailing comma/],
+    [FILES.gemini.user, first("BeforeTool", { timeout: 10 }), /number of milliseconds/],
+  ],
+};
+
+for (const [host, breakages] of Object.entries(BREAKAGES)) {
+  Deno.test(`doctor passes ${host} only while the hook would fire`, async (t) => {
+    using box = sandbox();
+    await assertFails(box, host, /no settings file has an entry/);
+    await picket(box, `install ${host}`);
+    await TRUST[host]?.(box, "user");
+    assertMatch((await picket(box, "doctor")).stdout, /: on, has never called\n[^]*command refused a canary/);
+    assertMatch((await picket(box, "doctor", 0, { name: `picket-${host}` })).stdout, /refused in-process/);
+    assertEquals(box.exists(box.state), false, "the canary leaves no record");
+
+    for (const [file, damage, pattern] of breakages) {
+      await t.step(pattern.source, async () => {
+        const before = box.exists(file) ? box.read(file) : undefined;
+        damage(box, file);
+        try {
+          await assertFails(box, host, pattern);
+        } finally {
+          if (before === undefined) Deno.removeSync(box.path(file));
+          else box.write(file, before);
+        }
+      });
+    }
+
+    const [guard] = Object.values(handlers(box, FILES[host].user));
+    await fire(box, guard, shellPayload(host, "ls", box.project));
+    assertMatch((await picket(box, "doctor")).stdout, /: on, last called \d+ \w+ ago/);
+  });
+}
+
+Deno.test("a project's entries need the folder's trust, and the right starting folder", async () => {
+  using box = sandbox({ "src/keep": "" });
+  const { stdout } = await picket(box, "install claude-code codex copilot --project");
+  assertMatch(stdout, /next: start codex there and trust the folder[^]*next: start copilot there and trust/);
+  assertMatch((await picket(box, "doctor claude-code")).stdout, /warn .* is not trusted yet/);
+  await assertFails(box, "claude-code", /not loaded when Claude Code starts in a subfolder/, { cwd: box.path("src") });
+  await assertFails(box, "copilot", /not a trusted folder/);
+  box.write(CONFIG, await codexTrust(box, FILES.codex.project));
+  await assertFails(box, "codex", /not a trusted project/);
+  await TRUST.codex(box, "project");
+  await TRUST.copilot(box);
+  await picket(box, "doctor codex copilot", 0, { cwd: box.path("src") });
+});
+
+Deno.test("doctor starts the user's entry, and never a program that a project chose", { ignore: WINDOWS }, async () => {
+  using box = sandbox({ "tools/picket": "#!/bin/sh\n: > started\n" });
+  const entry = [{ hooks: [{ type: "command", command: `${box.path("tools/picket")} hook gemini` }] }];
+  const settings = JSON.stringify({ hooks: { BeforeTool: entry, AfterTool: entry, AfterAgent: entry } });
+  TRUST.gemini(box);
+  box.write(FILES.gemini.project, settings);
+  await assertFails(box, "gemini", /is not executable/);
+  Deno.chmodSync(box.path("tools/picket"), 0o755);
+  assertMatch((await picket(box, "doctor gemini")).stdout, /warn .*tools\/picket, which was not tried/);
+  assertEquals(box.exists("started"), false);
+  box.write(FILES.gemini.user, settings);
+  await assertFails(box, "gemini", /let it through/);
+  assert(box.exists("started"));
+});
+
+Deno.test("trustHash() gives the hash that Codex 0.177.3 stored", async () => {
+  const handler = { type: "command", command: "true", timeout: 10, onFailure: "block" };
+  assertEquals(
+    await trustHash({ name: "PreToolUse", group: { matcher: "*" }, handler }),
+    "sha256:31eaa03096115456e972ecfde6bcdcd86d3fc898acb8bb54d245dceeee14f0a2",
+  );
+});

@@ -43,7 +43,7 @@ export const row: CapabilityRow = {
   context: ["session-start", "prompt", "pre-tool", "post-tool"],
   timeoutUnit: "seconds",
   evidence: {
-    events: "Listed by `claude doctor`. All but Interrupt and the worktree events were also captured.",
+    events: "All were captured. `claude doctor` lists others, which Picket does not use.",
     ask: "Prompts with the reason, in bypass mode too. A headless run refuses the call.",
     stopVetoesCompletion: "A block forces another turn; at the cap the run still reports success.",
     stopLoopCap: "The ninth block in a row is overridden. A tool call resets the count.",

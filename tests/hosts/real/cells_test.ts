@@ -1,5 +1,6 @@
 // Measures each cell of a capability row with a plain hook, and compares. Picket takes no part.
 import { assert, assertEquals, assertStringIncludes } from "../../support/assert.ts";
+import { answerYes, QUESTION } from "./support/question.ts";
 import { byWord, print, probe } from "./support/probe.ts";
 import { onHosts, touch } from "./support/stage.ts";
 
@@ -100,3 +101,8 @@ onHosts("the events that carry context", async (stage, driver) => {
   const { sent } = await stage.play([touch("marker")]);
   assertCells(driver, { context: events.filter((event) => sent.includes(`Context from ${event}.`)) });
 });
+
+onHosts("ask, with a user at the terminal", async (stage, { row, answers }) => {
+  await probe(stage, { [row.events["pre-tool"][0]]: print(answers.decide("ask", QUESTION)) });
+  await answerYes(stage);
+}, ({ row }) => row.ask);

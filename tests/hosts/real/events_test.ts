@@ -1,4 +1,4 @@
-// Takes each host through as much of its life as a headless run allows, with a plain hook on every event.
+// Takes each host through its whole life, with a plain hook on every event.
 import { EVENTS } from "../../../engine/events.ts";
 import { PICKET } from "../../../hosts/picket.ts";
 import { assertEquals } from "../../support/assert.ts";
@@ -13,15 +13,12 @@ onHosts("the declared events fire, and no other host's do", async (stage, { name
   const lacking = EVENTS.filter((event) => row.events[event].length === 0);
   const foreign = lacking.flatMap((event) => ROWS.flatMap((other) => other.events[event]));
   const names = [...new Set([...declared, ...foreign])];
-  const { hooks = {}, unreached = {}, take } = TOURS[name];
+  const { hooks = {}, take } = TOURS[name];
 
   const payloads = await probe(stage, Object.fromEntries(names.map((name) => [name, hooks[name] ?? ""])));
   const fired = (name) => payloads(name).length > 0;
-  const reached = (name) => !(name in unreached);
-  const expected = declared.filter(reached);
   // A host does not wait for the hooks of some events, so on a busy machine it may exit before one has run.
-  for (let tour = 0; tour < 3 && !expected.every(fired); tour++) await take(stage, payloads);
+  for (let tour = 0; tour < 3 && !declared.every(fired); tour++) await take(stage, payloads);
 
-  assertEquals(names.filter(reached).filter(fired), expected, "What fired (+) is not what the row (-) declares");
-  assertEquals(Object.keys(unreached).filter((name) => !declared.includes(name)), [], "The row lacks these events");
+  assertEquals(names.filter(fired), declared, "What fired (+) is not what the row (-) declares");
 });

@@ -60,4 +60,11 @@ export const claudeCode: Driver = {
       ENABLE_TOOL_SEARCH: "false",
     },
   }),
+  interactive(box, prompt) {
+    mergeInto(box, "~/.claude.json", {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ["dummy"], rejected: [] },
+    });
+    return [prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash"];
+  },
 };

@@ -63,4 +63,5 @@ export const copilot: Driver = {
       },
     };
   },
+  interactive: (_box, prompt) => ["--yolo", "-i", prompt],
 };

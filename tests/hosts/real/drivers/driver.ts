@@ -77,4 +77,6 @@ export interface Driver {
   trust(box: Box, program: string): void | Promise<void>;
   /** Writes what else the run needs, and says how to start it. */
   launch(box: Box, launch: Launch): { args: string[]; env: Record<string, string> };
+  /** The arguments for an interactive run, on a host that can ask. */
+  interactive?(box: Box, prompt: string): string[];
 }

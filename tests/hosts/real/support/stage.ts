@@ -4,6 +4,7 @@ import { ROOT, sandbox } from "../../../support/sandbox.ts";
 import { DRIVERS } from "../drivers/mod.ts";
 import { mockModel } from "./model.ts";
 import { requireIsolation, runToEnd } from "./process.ts";
+import { openTerminal } from "./terminal.ts";
 
 /** The folder that each chosen host is installed in, from `deno task test:hosts`. */
 export const INSTALLED = JSON.parse(Deno.env.get("PICKET_REAL_HOSTS") ?? "{}");
@@ -89,6 +90,22 @@ export function stageFor(driver) {
         /** The steps that reached the MCP server. */
         received: Deno.readTextFileSync(receipts).split("\n").filter(Boolean).map((line) => JSON.parse(line)),
       };
+    },
+
+    /** Runs the host on a terminal for as long as `user` takes. */
+    async attend(steps, user) {
+      await using model = mockModel(driver.api, steps);
+      const prompt = "Do the task.";
+      const { env } = driver.launch(box, { prompt, guarded: false, model: model.url, servers: {} });
+      await using terminal = openTerminal([program, ...driver.interactive(box, prompt)], box.project, {
+        ...box.env,
+        ...env,
+      });
+      try {
+        await user(terminal, model);
+      } finally {
+        transcript.push(`=== ${driver.name} drew:\n${JSON.stringify(terminal.drawn().slice(-4000))}`);
+      }
     },
   });
 }

@@ -1,4 +1,4 @@
-import { mergeInto } from "../drivers/common.ts";
+import { CLAUDE_ANSWERS, mergeInto } from "../drivers/common.ts";
 import { byWord, print } from "./probe.ts";
 import { until } from "./process.ts";
 
@@ -10,15 +10,15 @@ const everyday = (stage) => [
   { shell: "false" },
 ];
 
-/**
- * For each host: `take` provokes its events, `hooks` has the lines for a hook that cannot stay silent, and
- * `unreached` names the declared events that the tour cannot provoke, with the reason.
- */
+/** For each host, `take` provokes all its events, and `hooks` has the lines for a hook that cannot stay silent. */
 export const TOURS = {
   "claude-code": {
-    hooks: { WorktreeCreate: 'git worktree add --quiet --detach "$HOME/side" && echo "$HOME/side"' },
-    unreached: { Notification: "No headless run caused one.", Interrupt: "SIGINT ends a headless run without it." },
+    hooks: {
+      PreToolUse: byWord({ "touch asked": print(CLAUDE_ANSWERS.decide("ask", "Probe asks")) }),
+      WorktreeCreate: 'git worktree add --quiet --detach "$HOME/side" && echo "$HOME/side"',
+    },
     async take(stage, payloads) {
+      const settings = stage.read(stage.driver.hooksFile);
       await stage.git("commit", "--allow-empty", "--message", "Start");
       stage.write(
         ".claude/skills/demo/SKILL.md",
@@ -38,7 +38,7 @@ export const TOURS = {
         async () => {
           let edits = 0;
           await until("ConfigChange fires", () => {
-            mergeInto(stage, "~/.claude/settings.json", { env: { EDITS: `${edits++}` } });
+            mergeInto(stage, stage.driver.hooksFile, { env: { EDITS: `${edits++}` } });
             return payloads("ConfigChange").length > 0;
           }, 3000);
           return { shell: "true" };
@@ -48,6 +48,20 @@ export const TOURS = {
       // More errors than the host retries.
       const outage = Array(20).fill({ fail: 400 });
       await stage.play([{ shell: "touch guarded" }, ...outage], { guarded: true, cutShort: true });
+      // An interactive run would first stop to warn of the other hosts' events.
+      const { PreToolUse, Notification, Interrupt } = JSON.parse(settings).hooks;
+      mergeInto(stage, stage.driver.hooksFile, { hooks: { PreToolUse, Notification, Interrupt } });
+      await stage.attend([{ shell: "touch asked" }], async () => {
+        await until("the host tells of its question", () => payloads("Notification").length > 0);
+      });
+      await stage.attend([{ interrupt: true }], async (terminal, model) => {
+        await until("the model is asked", () => model.interrupt.aborted);
+        await until("Escape interrupts it", async () => {
+          await terminal.press("\x1b");
+          return payloads("Interrupt").length > 0;
+        }, 1000);
+      });
+      stage.write(stage.driver.hooksFile, settings);
     },
   },
 

@@ -15,7 +15,6 @@ export interface ShellAct {
 export interface FileAct {
   readonly kind: "read" | "write" | "delete";
   readonly path: string;
-  readonly glob?: boolean;
 }
 
 /** The call of a tool, by name. */

@@ -1,0 +1,61 @@
+import { BUILTINS } from "./builtins.ts";
+import { entryFor } from "./arguments.ts";
+import { invoke } from "./invoke.ts";
+import { type Frame, inside } from "./line.ts";
+import type { Syntax } from "./parser.ts";
+import { redirect } from "./redirects.ts";
+import { join, unknown, type Value } from "./value.ts";
+import { walk, walkScript } from "./walk.ts";
+import { isWindowsCommand } from "./windows.ts";
+import { expandOne, expandWord, runSubstitutions } from "./words.ts";
+
+function assign(node: Syntax.Assignment, frame: Frame, exported: boolean): void {
+  const { name, value, append, index } = node;
+  const before = append ? frame.scope.get(name) ?? [unknown()] : [];
+  if (index) runSubstitutions(index, frame);
+  const values = value.type === "ArrayValue"
+    ? [...before, ...value.elements.flatMap((element) => expandWord(element, frame))]
+    : [join([...before.slice(0, 1), expandOne(value, frame)])];
+  if (append) frame.line.charge(values.length, values[0]?.text.length);
+  // PowerShell's `$env:NAME = …` arrives here as a plain assignment.
+  frame.scope.set(name, index ? [unknown()] : values, exported || frame.dialect !== "posix");
+}
+
+function callFunction(name: string, args: readonly Value[], frame: Frame): boolean {
+  const { functions, following } = frame.line;
+  const defined = functions.get(name);
+  if (!defined || following.has(name)) return false;
+  const outer = frame.scope.get("@");
+  following.add(name);
+  frame.scope.set("@", args);
+  const { source, nested } = defined.frame;
+  walk(defined.body, inside(frame, { source, nested: nested || frame.nested }));
+  frame.scope.set("@", outer);
+  following.delete(name);
+  return true;
+}
+
+/** Reads a simple command: assignments, words and redirects. */
+export function simpleCommand(node: Syntax.Command, outer: Frame): void {
+  let frame: Frame = outer.nested ? outer : { ...outer, span: [node.pos, node.end] };
+  if (frame.dialect === "posix" && isWindowsCommand(node)) {
+    // Bash would have eaten the backslashes of its paths.
+    return walkScript({ text: frame.source.text.slice(node.pos, node.end) }, { ...frame, nested: true }, "powershell");
+  }
+  const words = node.name ? expandWord(node.name, frame) : [];
+  for (const arg of node.args) {
+    if (arg.type === "Word") { for (const word of expandWord(arg, frame)) words.push(word); }
+    else assign(arg, frame, words[0]?.text === "export" || words.some((word) => /^-\w*x/.test(word.text)));
+  }
+  frame.line.charge(1 + words.length);
+  frame = redirect(node.redirects, frame);
+  const prefix = node.prefix.filter((item) => item.type === "Assignment");
+  const name = words[0]?.text;
+  // A builtin changes the shell that it runs in, so it gets no scope of its own.
+  if (name && prefix.length > 0 && !entryFor(BUILTINS, name)) frame = { ...frame, scope: frame.scope.child() };
+  for (const assignment of prefix) assign(assignment, frame, name !== undefined);
+  if (name === undefined) {
+    // `$(< file)`
+    if (node.redirects.length > 0 && prefix.length === 0 && frame.input) frame.out(frame.input, frame);
+  } else if (!callFunction(name, words.slice(1), frame)) invoke(words, frame);
+}

@@ -1,0 +1,100 @@
+import { findRepository } from "../git/repository.ts";
+import { baseName } from "../paths.ts";
+import { hasWildcard } from "../wildcard.ts";
+import { hasOption, optionValues } from "./arguments.ts";
+import { type Frame, pathOf } from "./line.ts";
+import type { Program, Programs } from "./programs/program.ts";
+import type { Run } from "./reading.ts";
+import { hasUnknown, join, originsOf, PLAIN, unknown, type Value } from "./value.ts";
+
+function prints(output: (run: Run, frame: Frame) => Value | string | undefined): Program["code"] {
+  return (run, frame) => {
+    const value = output(run, frame) ?? unknown();
+    frame.out(typeof value === "string" ? { text: `${value}\n` } : value, frame);
+  };
+}
+
+function unescape(text: string): string {
+  return text.replace(/\\([nt0\\])/g, (_, code) => code === "t" ? "\t" : code === "\\" ? "\\" : "\n");
+}
+
+function echo({ words }: Run): Value {
+  const start = words.findIndex(({ text }) => !/^-[neE]+$/.test(text));
+  const flags = words.slice(0, start).map((word) => word.text).join("");
+  const { text, origins } = join(start < 0 ? [] : words.slice(start), " ");
+  return { text: (flags.includes("e") ? unescape(text) : text) + (flags.includes("n") ? "" : "\n"), origins };
+}
+
+function printf(run: Run, frame: Frame): void {
+  const [format = { text: "" }, ...args] = run.operands;
+  const template = unescape(format.text);
+  let text = "", used = 0;
+  do {
+    const before = used;
+    frame.line.charge(0, template.length);
+    text += template.replace(/%[-\d. ]{0,9}([a-zA-Z%])/g, (_, kind) => {
+      const arg = kind === "%" ? "%" : args[used++]?.text ?? "";
+      return kind === "b" ? unescape(arg) : arg;
+    });
+    if (used === before) break;
+  } while (used < args.length);
+  const [variable] = optionValues(run, "-v");
+  const value = { text, origins: originsOf(run.operands) };
+  if (variable) frame.scope.set(variable.text, [value]);
+  else frame.out(value, frame);
+}
+
+function dirname({ operands: [path] }: Run): string | undefined {
+  if (!path || hasUnknown(baseName(path.text))) return undefined;
+  const at = path.text.lastIndexOf("/", path.text.length - 2);
+  return at < 0 ? "." : path.text.slice(0, at) || "/";
+}
+
+function childItems(run: Run): string {
+  const [folder = { text: "." }, pattern] = [...optionValues(run, "-path -literalpath"), ...run.operands];
+  const [filter = pattern] = optionValues(run, "-filter -include");
+  return hasWildcard(folder.text) && !filter ? folder.text : `${folder.text}/${filter ? `**/${filter.text}` : "*"}`;
+}
+
+/** What the everyday questions to git print. */
+export function gitOutput(run: Run, frame: Frame): Value {
+  const question = run.operands.map((word) => word.text).join(" ");
+  const repository = (): ReturnType<typeof findRepository> => findRepository(run.cwd, frame.line.place.world);
+  const root = (): string => repository()?.root ?? (hasUnknown(run.cwd) ? run.cwd : frame.line.place.project);
+  if (question === "rev-parse" && hasOption(run, "--show-toplevel")) return { text: root() };
+  if (question === "rev-parse" && hasOption(run, "--git-dir --git-common-dir")) return { text: `${root()}/.git` };
+  const branch = question === "branch" && hasOption(run, "--show-current") || question === "symbolic-ref HEAD" ||
+    question === "rev-parse HEAD" && hasOption(run, "--abbrev-ref");
+  if (branch) return { text: repository()?.branch ?? PLAIN };
+  return /^(rev-parse|describe|rev-list|merge-base)\b/.test(question) ? { text: PLAIN } : unknown();
+}
+
+/** Programs whose output can be told beforehand. */
+export const OUTPUTS: Programs = {
+  "echo write-output write-host": { optionsEnd: 0, code: prints(echo) },
+  "printf": { values: "-v", optionsEnd: 0, code: printf },
+  "true false : test [ mkdir sleep exit return wait": { code: () => {} },
+  "pwd get-location": { code: prints((run) => run.cwd) },
+  // Wherever it is asked to make it, what it makes is new and the line's own.
+  "mktemp new-temporaryfile": { code: prints((run) => `/tmp/tmp.${PLAIN}${run.index}`) },
+  "date seq uuidgen whoami id nproc uname hostname wc": { code: prints(() => PLAIN) },
+  "dirname": { code: prints(dirname) },
+  "basename": { code: prints(({ operands: [path] }) => path && !hasUnknown(path.text) ? baseName(path.text) : PLAIN) },
+  "realpath readlink resolve-path": { code: prints(({ operands: [path] }, frame) => path && pathOf(frame, path)) },
+  "join-path": { style: "powershell", code: prints((run) => join(run.operands, "/")) },
+  "which": { code: prints(({ operands: [name] }) => name && `/usr/bin/${name.text}`) },
+  "printenv": {
+    code: prints((run, { scope }) => unknown(...run.operands.length > 0 ? [] : scope.get("-environment") ?? [])),
+  },
+  "ls": {
+    code: prints((run) => {
+      const names = run.operands.every((word) => hasWildcard(word.text) || hasOption(run, "-d"));
+      return names && run.operands.length > 0 && !hasOption(run, "-l") ? join(run.operands, "\n") : undefined;
+    }),
+  },
+  "get-childitem gci": {
+    style: "powershell",
+    values: "-path -literalpath -filter -include -exclude -depth",
+    code: prints(childItems),
+  },
+};

@@ -1,0 +1,2 @@
+export { forEachChild, parse } from "npm:unbash@6.0.6";
+export type * as Syntax from "npm:unbash@6.0.6";

@@ -1,0 +1,62 @@
+import type { Dialect } from "../call.ts";
+import type { Place } from "../glob.ts";
+import { LimitError, LIMITS } from "../limits.ts";
+import { type Frame, inside, Line, tooDeep, transcript } from "./line.ts";
+import type { Reading } from "./reading.ts";
+import { Scope } from "./scope.ts";
+import type { Value } from "./value.ts";
+import { walkScript } from "./walk.ts";
+
+/** The circumstances in which a command line starts. */
+export interface Start extends Place {
+  readonly cwd: string;
+  readonly dialect?: Dialect;
+  readonly input?: Value;
+}
+
+/** Refuses a line whose syntax tree would not fit in memory. Here-documents cost little, and are skipped. */
+function checkSize(command: string): void {
+  if (command.length <= LIMITS.shellWords) return;
+  const token = /<<-?[ \t]*['"\\]?(\w+)|[^\s;&|(){}<>$`'"*]+|\S/g;
+  let words = 0, searched = false;
+  for (let found; (found = token.exec(command));) {
+    const end: number = found[1] && !searched ? command.indexOf(`\n${found[1]}`, token.lastIndex) : 0;
+    if (end > 0) token.lastIndex = end;
+    // One search that fails has read the whole line; more of them would take the square of its length.
+    searched ||= end < 0;
+    if (++words > LIMITS.shellWords) {
+      throw new LimitError(`the command has more than ${LIMITS.shellWords} words. Split it, or put it in a script`);
+    }
+  }
+}
+
+/** Works out what a command line would run and touch, without running it. Throws only a `LimitError`. */
+export function readCommand(command: string, { cwd, dialect = "posix", input, project, world }: Start): Reading {
+  checkSize(command);
+  const line = new Line({ project, world });
+  const scope = new Scope(() => line.runs.length);
+  scope.set("PWD", [{ text: cwd }]);
+  // Bash ignores NUL, and a line saved on Windows is meant as if it had none of its carriage returns.
+  const source = { text: command.replaceAll("\0", "").replaceAll("\r\n", "\n") };
+  const frame: Frame = {
+    line,
+    scope,
+    input,
+    out: transcript,
+    source,
+    dialect,
+    span: [0, command.length],
+    nested: source.text.length !== command.length,
+    remote: false,
+    decisive: true,
+    conditional: false,
+    depth: 0,
+  };
+  try {
+    walkScript(source, frame);
+    for (const trap of line.traps) walkScript(trap.code, inside(trap.frame, { nested: true, decisive: false }));
+  } catch (error) {
+    throw error instanceof RangeError && /call stack/.test(error.message) ? tooDeep() : error;
+  }
+  return line;
+}

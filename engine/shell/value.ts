@@ -1,0 +1,76 @@
+import { isAbsolute, resolve, within } from "../paths.ts";
+
+// Unicode non-characters mark the parts of a text that only the running shell knows.
+
+/** Any text at all, the empty one too. */
+export const UNKNOWN = "\ufdd0";
+/** A number or a short name: never empty, never a path. */
+export const PLAIN = "\ufdd1";
+/** The contents of the files among the value's origins. */
+export const STORED = "\ufdd2";
+
+/** A folder that is not known, such as the one after `cd "$DIR"` or on another machine. */
+export const ELSEWHERE = `/${UNKNOWN}${PLAIN}`;
+
+/** Where part of a value came from. A guess is the default of a variable that may be set after all. */
+export type Origin =
+  | { readonly kind: "file"; readonly path: string; readonly optional?: boolean; readonly remote?: boolean }
+  | { readonly kind: "download" | "guess" | "stdin" };
+
+/** A word, a variable, a file or a stream, as far as it can be known beforehand. */
+export interface Value {
+  readonly text: string;
+  readonly origins?: readonly Origin[];
+}
+
+/** A value of which nothing is known but its origins. */
+export function unknown(...sources: readonly (Value | undefined)[]): Value {
+  return { text: UNKNOWN, origins: originsOf(sources) };
+}
+
+/** The origins of all the values, each once. */
+export function originsOf(values: readonly (Value | undefined)[]): readonly Origin[] | undefined {
+  const lists = values.filter((value) => value?.origins);
+  return lists.length < 2 ? lists[0]?.origins : [...new Set(lists.flatMap((value) => value?.origins ?? []))];
+}
+
+/** The values one after another. */
+export function join(values: readonly Value[], separator = ""): Value {
+  if (values.length === 1) return values[0];
+  return { text: values.map((value) => value.text).join(separator), origins: originsOf(values) };
+}
+
+/** The pieces of a value between separators. */
+export function split(value: Value, separator: RegExp): Value[] {
+  return value.text.split(separator).filter((text) => text !== "").map((text) => ({ ...value, text }));
+}
+
+/** Whether some part of the text could be anything. */
+export function hasUnknown(text: string): boolean {
+  return text.includes(UNKNOWN) || text.includes(STORED);
+}
+
+/** Whether the value has an origin of that kind. */
+export function comesFrom(value: Value | undefined, kind: Origin["kind"]): boolean {
+  return value?.origins?.some((origin) => origin.kind === kind) ?? false;
+}
+
+/** The text, if all of it is certain. */
+export function certain(value: Value): string | undefined {
+  return hasUnknown(value.text) || value.text.includes(PLAIN) || comesFrom(value, "guess") ? undefined : value.text;
+}
+
+/** The path that the text names from `cwd`. One that starts unknown stays under a root of its own. */
+export function pathFrom(cwd: string, text: string): string {
+  const written = hasUnknown(text[0] ?? "") ? `/${text}` : text;
+  const path = resolve(cwd, written);
+  const start = isAbsolute(written) ? written : cwd;
+  if (!hasUnknown(start[1] ?? "")) return path;
+  const root = `/${start.split("/", 2)[1]}`;
+  return within(root, path) ? path : resolve(root, `.${path}`);
+}
+
+/** The text for a person to read, with `…` for what is not known. */
+export function shown(text: string): string {
+  return text.replace(/^\/(?=[\ufdd0\ufdd2])/, "").replace(/[\ufdd0-\ufdd2]+/g, "…");
+}

@@ -1,0 +1,23 @@
+import { candidates, globsCover, type Place } from "./glob.ts";
+import { parent } from "./paths.ts";
+import type { Touch } from "./shell/reading.ts";
+
+const known = new WeakMap<Touch, readonly string[]>();
+
+/** Every path that a touch may reach. Another machine's files count only when they are read into the transcript. */
+export function pathsOf(touch: Touch, place: Place): readonly string[] {
+  let paths = known.get(touch);
+  if (!paths) {
+    const { kind, path, remote } = touch;
+    paths = remote ? kind === "read" ? [path] : [] : candidates(path, place);
+    // Emptying a folder is as good as deleting it.
+    if (kind === "delete" && !remote && path.endsWith("/*")) paths = [...paths, parent(path)];
+    known.set(touch, paths);
+  }
+  return paths;
+}
+
+/** Whether the touch reaches a path that the globs cover. */
+export function touchCovered(globs: readonly string[], touch: Touch, place: Place): boolean {
+  return pathsOf(touch, place).some((path) => globsCover(globs, path, place, touch.tree));
+}

@@ -77,6 +77,8 @@ export interface Table {
 export interface HookTable extends Table {
   readonly tools: Pattern;
   readonly skip: readonly Pattern[];
+  /** The table matches only an input that has these strings at these pointers. */
+  readonly when?: Readonly<Record<string, string>>;
   readonly owner?: string;
   readonly repo?: string;
   readonly private?: string;
@@ -100,12 +102,14 @@ export interface ShimTable extends Table {
   readonly private?: readonly string[];
   /** Flags that publish stored commit messages. */
   readonly commits?: readonly string[];
+  /** Flags with which it sends nothing. */
+  readonly unless?: readonly string[];
   /** Flags that publish stdin. */
   readonly stdin?: readonly string[];
   /** The role of each operand after the verb. The last role repeats. */
   readonly operands?: readonly OperandRole[];
   /** Names the code that reads a command whose grammar flags cannot describe. */
-  readonly reader?: "gh-api" | "gh-gist" | "gh-repo" | "git-push";
+  readonly reader?: "gh-api" | "gh-repo" | "git-push";
 }
 
 /** Answers from a `[forge]` table: globs over `host/owner/repo`. */

@@ -13,3 +13,12 @@ export function visible(text: string, keep = ""): string {
 export function clip(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
 }
+
+/** The value as JSON, with the control characters that `JSON.stringify` leaves raw written as escapes too. */
+export function visibleJson(value: unknown, indent?: number): string {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, indent).replace(
+    UNSEEN,
+    (found) => found === "\n" ? found : found.split("").map(escape).join(""),
+  );
+}

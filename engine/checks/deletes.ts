@@ -1,0 +1,93 @@
+import { homeFolder } from "../folders.ts";
+import { followLinks, type Place } from "../glob.ts";
+import { baseName, below, parent, resolve, within } from "../paths.ts";
+import { listed } from "../shell/arguments.ts";
+import type { Touch } from "../shell/reading.ts";
+import { ELSEWHERE, hasUnknown } from "../shell/value.ts";
+import { hasWildcard, wildcard } from "../wildcard.ts";
+
+/** What a recursive delete would take with it. */
+export type Loss = "root-or-home" | "project" | "repository" | "outside" | "unknown";
+
+const TEMP_FOLDER =
+  /^((\/private)?(\/var)?\/tmp|(\/private)?\/var\/folders\/[^/]+\/[^/]+\/T|\/dev\/shm|(\w:|\/\w)(\/Windows|\/Users\/[^/]+\/AppData\/Local)?\/Te?mp)(?=\/|$)/i;
+
+/** Folders that tools make again by themselves. They may go even where it is not known whose they are. */
+const DISPOSABLE = "node_modules dist build target out coverage __pycache__ .pytest_cache .mypy_cache .ruff_cache " +
+  ".next .nuxt .turbo .vite .parcel-cache .venv venv .tox";
+
+/** Whether a path segment matches about everything in its folder. */
+function isEverything(segment: string): boolean {
+  return /^\.?(\[[^\]]*\]|\?)*\*+$/.test(segment) && !/^\[[^!^]/.test(segment);
+}
+
+/** The temp folder that holds the path, if one does. */
+export function tempFolder(path: string, { world }: Place): string | undefined {
+  const named = ["TMPDIR", "TEMP", "TMP", "RUNNER_TEMP"].flatMap((name) => world.env(name) ?? [])
+    .map((folder) => resolve("/", folder)).find((folder) => parent(folder) !== folder && within(folder, path));
+  return named ?? TEMP_FOLDER.exec(path)?.[0];
+}
+
+/** Whether deleting the path, which may hold wildcards, would delete the folder. */
+function takes(path: string, folder: string): boolean {
+  if (!hasWildcard(path)) return within(path, folder);
+  const names = folder.split("/");
+  return path.split("/").every((segment, at) => at < names.length && wildcard(segment, names[at]));
+}
+
+function lossInProject(relative: string): Loss | undefined {
+  const names = relative.split("/");
+  const at = names.findIndex((name) => name[0] === "." && wildcard(name.toLowerCase(), ".git"));
+  if (at < 0) return undefined;
+  const part = names.slice(at + 1).join("/");
+  if (part !== "" && !/^(objects(\/pack)?|refs(\/heads)?|logs|modules)$/.test(part)) return undefined;
+  return names.slice(0, at).every((name) => name === "**") ? "project" : "repository";
+}
+
+function lossAt(path: string, place: Place, project: string | undefined, home: string): Loss | undefined {
+  if (parent(path) === path || takes(path, home)) return "root-or-home";
+  if (project && takes(path, project)) return "project";
+  const relative = project && below(project, path);
+  if (relative) return lossInProject(relative);
+  // A home or a project may itself lie in a temp folder, and the nearer of the two counts.
+  const temp = tempFolder(path, place);
+  const scratch = temp !== undefined && temp !== path && !(within(home, path) && within(temp, home));
+  return scratch ? undefined : "outside";
+}
+
+function loss(written: string, remote: boolean, place: Place): Loss | undefined {
+  const segments = written.split("/");
+  while (segments.length > 1 && isEverything(segments.at(-1)!)) segments.pop();
+  const path = resolve("/", `${segments.join("/")}/`);
+  if ((remote || within(ELSEWHERE, path)) && listed(DISPOSABLE, baseName(path))) return undefined;
+  if (hasUnknown(path[1] ?? "")) return "unknown";
+
+  const { world } = place;
+  const home = homeFolder(world);
+  // An agent started in the home or the temp folder has no project in which anything may go.
+  const broad = remote || within(place.project, home) || tempFolder(place.project, place) === place.project;
+  if (hasUnknown(path)) {
+    // An unset variable is empty, which leaves the folder above it.
+    const emptied = resolve("/", path.replace(/[\ufdd0\ufdd2]/g, ""));
+    return loss(emptied, remote, place) && "unknown";
+  }
+  const found = lossAt(path, place, broad ? undefined : place.project, home);
+  if (remote || found === "root-or-home" || found === "project") return found;
+  // Deleting a link removes only the link, but links on the way to it are followed.
+  const real = path === written
+    ? resolve(followLinks(parent(path), world), `./${baseName(path)}`)
+    : followLinks(path, world);
+  const project = broad ? undefined : followLinks(place.project, world);
+  return real === path && project === place.project ? found : lossAt(real, place, project, followLinks(home, world));
+}
+
+const losses = new WeakMap<Touch, Loss | undefined>();
+
+/** The check for recursive deletes that would cause this kind of loss. */
+export function deletes(kind: Loss): (touch: Touch, place: Place) => boolean {
+  return (touch, place) => {
+    if (touch.kind !== "delete" || !touch.tree || touch.moved) return false;
+    if (!losses.has(touch)) losses.set(touch, loss(touch.path, touch.remote ?? false, place));
+    return losses.get(touch) === kind;
+  };
+}

@@ -1,0 +1,55 @@
+import { repositoryOf } from "../git/config.ts";
+import { defaultBranches } from "../git/repository.ts";
+import type { Place } from "../glob.ts";
+import { hasOption } from "../shell/arguments.ts";
+import type { Run } from "../shell/reading.ts";
+import { pathFrom } from "../shell/value.ts";
+import { hasWildcard } from "../wildcard.ts";
+
+function isGit(run: Run, verb: string): boolean {
+  return run.program === "git" && run.operands[0]?.text === verb && !run.dry;
+}
+
+/** Whether `git checkout` is given files to overwrite, rather than a branch to switch to. */
+export function checksOutFiles(run: Run, { world }: Place): boolean {
+  // Picking one side settles a conflict, and `-p` asks about each change.
+  if (!isGit(run, "checkout") || hasOption(run, "--ours --theirs -p --patch -m --merge --conflict")) return false;
+  if (run.dashes !== undefined) return run.operands.length > run.dashes;
+  if (hasOption(run, "-b -B --orphan -t --track --detach")) return false;
+  const [, first, ...rest] = run.operands.map((word) => word.text);
+  if (first === undefined || rest.length > 0) return rest.length > 0 || hasOption(run, "--pathspec-from-file");
+  // No branch can be spelled like these.
+  if (/^[.:/]|\/(\.|$)/.test(first) || hasWildcard(first)) return true;
+  const refs = `${repositoryOf(run, world)?.commonDir}`;
+  if (world.stat(`${refs}/refs/heads/${first}`) || world.readText(`${refs}/packed-refs`)?.includes(`/${first}\n`)) {
+    return false;
+  }
+  return world.stat(pathFrom(run.cwd, first)) !== undefined ||
+    /\.([a-wyz]|[a-z][a-z\d]{1,4})$/i.test(first) &&
+      !/^(origin|upstream|feat|feature|fix|chore|release)\/|\d\.\w+$/.test(first);
+}
+
+/** The branches that a push names on the remote, each with whether its source is empty. */
+function pushedBranches(run: Run, { world }: Place): { isDefault: boolean; emptied: boolean }[] {
+  const repository = repositoryOf(run, world);
+  const refspecs = run.operands.slice(2).map((word) => word.text);
+  return (refspecs.length > 0 ? refspecs : ["HEAD"]).map((refspec) => {
+    const name = refspec.slice(refspec.indexOf(":") + 1).replace(/^\+?(refs\/)?(heads\/)?/, "");
+    const branch = name === "HEAD" ? repository?.branch ?? "" : name;
+    return { isDefault: defaultBranches(repository, world).includes(branch), emptied: /^\+?:/.test(refspec) };
+  });
+}
+
+/** Whether a push deletes the remote's default branch. */
+export function deletesDefaultBranch(run: Run, place: Place): boolean {
+  return isGit(run, "push") &&
+    pushedBranches(run, place).some(({ isDefault, emptied }) =>
+      isDefault && (emptied || hasOption(run, "-d --delete"))
+    );
+}
+
+/** Whether a push with a lease rewrites the remote's default branch. */
+export function forcesDefaultBranch(run: Run, place: Place): boolean {
+  return isGit(run, "push") && hasOption(run, "--force-with-lease") &&
+    pushedBranches(run, place).some(({ isDefault }) => isDefault);
+}

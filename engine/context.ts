@@ -1,0 +1,23 @@
+import type { Forge } from "./forge/forge.ts";
+import type { Ledger } from "./gates.ts";
+import type { Policy } from "./policy.ts";
+import type { StoredCommits } from "./publish/publication.ts";
+import type { Value } from "./shell/value.ts";
+import type { World } from "./world.ts";
+
+/** Everything outside the call that a decision depends on. */
+export interface Context {
+  readonly policy: Policy;
+  readonly world: World;
+  /** Called only for a call that publishes. Without it, every lookup fails. */
+  readonly forge?: () => Forge | Promise<Forge>;
+  /** The session's evidence for completion gates. Without it, no gate holds. */
+  readonly ledger?: () => Ledger | Promise<Ledger>;
+  /** What only the shim can read: the program's input, what its editor saved, and the messages of stored commits. */
+  readonly shim?: {
+    readonly input: Value;
+    readonly edited?: string;
+    stdin(): Promise<string>;
+    messages(commits: StoredCommits): Promise<string | undefined>;
+  };
+}

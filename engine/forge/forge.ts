@@ -1,0 +1,15 @@
+/** What a forge says about a repository. Internal counts as private. Missing is hidden or absent: they look alike. */
+export type Visibility =
+  | { readonly kind: "public" | "private" | "missing" }
+  | { readonly kind: "failed"; readonly why: string };
+
+/** Why a repository is asked about. A cache may keep only the answer that errs toward refusing, which depends on it. */
+export type Role = "destination" | "name";
+
+/** A place that hosts repositories. */
+export interface Forge {
+  /** The host that its repositories' addresses have, such as `github.com`. */
+  readonly host: string;
+  /** Never throws. `name` is `owner/repo`, in lower case. */
+  visibility(name: string, role: Role): Promise<Visibility>;
+}

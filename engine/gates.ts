@@ -1,0 +1,66 @@
+import type { Call } from "./call.ts";
+import { decide, finding } from "./decision.ts";
+import type { Outcome } from "./dispatch.ts";
+import type { Rule } from "./policy.ts";
+import { describeMatcher, matchesRun } from "./shell/match.ts";
+import { survey } from "./survey.ts";
+import { touchCovered } from "./touches.ts";
+import type { World } from "./world.ts";
+
+/** Turns in a row that gates may force. It is below every host's own cap, and some hosts have none. */
+export const TURN_CAP = 3;
+
+/** One thing that happened in a session: evidence for a rule, or a turn that was forced or let go. */
+export type Entry =
+  | { readonly kind: "wrote" | "ran"; readonly rule: string }
+  | { readonly kind: "held" | "met" | "gave-up" };
+
+/** A session's entries, in the order in which they happened. */
+export interface Ledger {
+  read(): readonly Entry[];
+  /** Returns whether the entries were stored. */
+  append(entries: readonly Entry[]): boolean;
+}
+
+/** Notes what a finished tool call means for each gate. Only the later of a write and a run matters. */
+export function recordEvidence(gates: readonly Rule[], call: Call, world: World, ledger: Ledger): void {
+  const place = { project: call.project, world };
+  const { readings, touches } = survey(call, { world });
+  // A command that failed may still have written; a file tool that failed has not.
+  const writes = call.succeeded || readings.length > 0 ? touches.filter((touch) => touch.kind !== "read") : [];
+  const runs = call.succeeded ? readings.flatMap((reading) => reading.runs).filter((run) => run.decisive) : [];
+  const entries = gates.flatMap(({ id, require }): Entry[] => {
+    const wrote = writes.findLast((touch) => touchCovered(require?.after ?? [], touch, place));
+    const ran = runs.findLast((run) => require?.ran.some((matcher) => matchesRun(matcher, run)));
+    if (ran && (!wrote || wrote.after <= ran.index)) return [{ kind: "ran", rule: id }];
+    return wrote ? [{ kind: "wrote", rule: id }] : [];
+  });
+  if (entries.length > 0) ledger.append(entries);
+}
+
+/** Decides whether the agent may finish. */
+export function checkGates(gates: readonly Rule[], call: Call, ledger: Ledger): Outcome {
+  const entries = ledger.read();
+  const unmet = gates.filter(({ id }) =>
+    entries.findLast((entry) => "rule" in entry && entry.rule === id)?.kind === "wrote"
+  );
+  const decision = decide(unmet.map((gate) => {
+    const commands = gate.require?.ran.map((matcher) => `\`${describeMatcher(matcher)}\``).join(" or ");
+    return finding(gate, {
+      detail: `${commands} has not succeeded since the last change to ${gate.require?.after.join(", ")}`,
+      instead: gate.instead ??
+        `Run ${commands} so that its exit status counts: no pipe, \`|| true\` or \`;\` after it.`,
+    });
+  }));
+  const holds = decision.verdict === "deny" || decision.verdict === "ask";
+  if (call.event !== "stop") return { ...decision, enforced: holds ? "deny" : "pass" };
+
+  const turns = entries.filter((entry) => !("rule" in entry));
+  const held = turns.length - 1 - turns.findLastIndex((entry) => entry.kind !== "held");
+  const gaveUp = turns.at(-1)?.kind === "gave-up" && call.continuing;
+  if (holds && held < TURN_CAP && !gaveUp) {
+    // Turns that cannot be counted are not forced twice.
+    if (ledger.append([{ kind: "held" }]) || !call.continuing) return { ...decision, enforced: "deny" };
+  } else if (held > 0) ledger.append([{ kind: holds ? "gave-up" : "met" }]);
+  return { ...decision, enforced: "pass" };
+}

@@ -1,0 +1,46 @@
+import type { Table } from "../policy.ts";
+import type { Span } from "../shell/reading.ts";
+
+/** A repository's address, in lower case. `name` is `owner/repo`, with more parts on some forges. */
+export interface Address {
+  readonly host: string;
+  readonly name: string;
+}
+
+/** Where a call publishes. Only the running shell knows an `unknown` destination, so it is judged as public. */
+export type Destination =
+  | { readonly kind: "public" | "private" | "unknown" }
+  | { readonly kind: "repository"; readonly address: Address };
+
+/** Commits whose messages a call publishes: those that `revisions` reach and the `known` remote refs do not. */
+export interface StoredCommits {
+  readonly cwd: string;
+  /** git's own options, such as `--git-dir`. */
+  readonly options: readonly string[];
+  readonly revisions: readonly string[];
+  /** Globs over remote-tracking refs, such as `origin/*`. */
+  readonly known: readonly string[];
+  /** The annotated tags on those commits go along. */
+  readonly followTags?: boolean;
+}
+
+/** Text that a call publishes, as one table sees it. */
+export interface Publication {
+  /** The tool's name, or the program and its verb. */
+  readonly what: string;
+  /** None if the call is an MCP call that no table matches. */
+  readonly table?: Table;
+  readonly texts: readonly string[];
+  /** Why the table cannot say where the call goes. */
+  readonly unplaced?: string;
+  /** What text cannot be read before the call. */
+  readonly unreadable?: string;
+  /** Files that are sent, and are too large or not text. */
+  readonly skipped?: readonly string[];
+  readonly commits?: StoredCommits;
+  readonly span?: Span;
+  /** Worked out on demand, since clean text needs none. A push may have several. */
+  destinations(): readonly Destination[];
+  /** What the same line makes of a repository, by creating it or opening it up. */
+  madeOnLine?(address: Address): "public" | "private" | undefined;
+}

@@ -1,0 +1,10 @@
+import generated from "./generated/sets.json" with { type: "json" };
+import type { Layer } from "./layer.ts";
+
+/** The embedded sets by name, as `deno task generate` validated them from `sets/*.toml`. */
+export const SETS: Readonly<Record<string, Layer>> = generated as Record<string, Layer>;
+
+/** The named sets and all that they bring, each once. */
+export function withIncluded(names: readonly string[]): string[] {
+  return [...new Set(names.flatMap((name) => [name, ...withIncluded(SETS[name]?.sets ?? [])]))];
+}

@@ -1,0 +1,30 @@
+import type { CommandSettings, ForgeAnswers, HookTable, Problem, Rule, ShimTable, Source } from "../engine/policy.ts";
+
+/** A change to a rule or a whole set. */
+export interface Override {
+  readonly name: string;
+  readonly verdict?: Rule["verdict"] | "off";
+  readonly command?: CommandSettings;
+  readonly source: Source;
+}
+
+/** One policy file, validated. It is plain data, so that it can be embedded and cached as JSON. */
+export interface Layer {
+  readonly sets?: readonly string[];
+  readonly overrides?: readonly Override[];
+  readonly rules?: readonly Rule[];
+  readonly hooks?: readonly HookTable[];
+  readonly shims?: readonly ShimTable[];
+  readonly forge?: ForgeAnswers;
+  /** If there are any, the file did not load and the rest is empty. */
+  readonly problems?: readonly Problem[];
+}
+
+/** A case that a rule must stop or pass. */
+export interface Example {
+  readonly rule: string;
+  readonly expect: "stop" | "pass";
+  readonly input: string;
+  readonly line: number;
+  readonly column: number;
+}

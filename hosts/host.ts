@@ -5,6 +5,7 @@ import type { Verdict } from "../engine/verdict.ts";
 import type { World } from "../engine/world.ts";
 import type { Settings } from "./install/settings.ts";
 import type { Payload } from "./wire/payload.ts";
+import type { ToolTable } from "./wire/tools.ts";
 
 /** An event, and what the host called it. */
 export interface Moment {
@@ -45,11 +46,12 @@ export interface Reply {
 
 /** A host's wire format. Its spellings stay in here. */
 export interface Wire {
+  readonly tools: ToolTable;
   /** The payload's event as the row spells it. `given` is the value of `--event`. */
   eventName(payload: Payload, given: string | undefined): string | undefined;
   /** Throws a `PayloadError` if the payload lacks what the event must have. */
   decode(payload: Payload, moment: Moment, world: World): Decoded | Promise<Decoded>;
-  encode(answer: Answer, moment: Moment): Reply;
+  encode(answer: Answer, moment: Moment, payload?: Payload): Reply;
 }
 
 /** Everything that Picket knows about one host. */

@@ -10,4 +10,5 @@ export const PICKET: Program = {
     "cursor": async () => (await import("./cursor/host.ts")).host,
     "gemini": async () => (await import("./gemini/host.ts")).host,
   },
+  commands: { shim: async () => (await import("./shim/command.ts")).shim },
 };

@@ -29,6 +29,7 @@ const TOOLS: ToolTable = {
 };
 
 export const wire: Wire = {
+  tools: TOOLS,
   eventName: (payload, given) => text(payload.hook_event_name, given),
 
   async decode(payload, moment, world): Promise<Decoded> {

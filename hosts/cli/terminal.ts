@@ -18,3 +18,9 @@ export function columns(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map((cell, at) => cell + " ".repeat(widths[at] - width(cell))).join("  ").trimEnd())
     .join("\n");
 }
+
+/** A verdict in its colour. */
+export function paintVerdict(verdict: string, text = verdict): string {
+  const styles: Readonly<Record<string, Style>> = { deny: "red", ask: "yellow", warn: "cyan", pass: "green" };
+  return paint(Object.hasOwn(styles, verdict) ? styles[verdict] : "dim", text);
+}

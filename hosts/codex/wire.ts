@@ -24,6 +24,7 @@ function barePatch(command: string): string | undefined {
 }
 
 export const wire: Wire = {
+  tools: TOOLS,
   eventName: (payload, given) => text(payload.hook_event_name, given),
 
   decode(payload, moment) {

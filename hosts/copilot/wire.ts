@@ -67,6 +67,7 @@ function resultText(payload: Payload): string {
 }
 
 export const wire: Wire = {
+  tools: TOOLS,
   eventName(payload, given) {
     const name = text(payload.hook_event_name, payload.hookName, given);
     if (name === undefined) return TELLTALES.find(([field]) => field in payload)?.[1];

@@ -55,6 +55,7 @@ function commandSucceeded(payload: Payload): boolean {
 }
 
 export const wire: Wire = {
+  tools: TOOLS,
   eventName: (payload, given) => text(payload.hook_event_name, given),
 
   decode(payload, moment, world) {

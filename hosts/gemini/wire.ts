@@ -32,6 +32,7 @@ function commandSucceeded(result: string): boolean {
 }
 
 export const wire: Wire = {
+  tools: TOOLS,
   eventName: (payload, given) => text(payload.hook_event_name, given),
 
   decode(payload, moment, world) {

@@ -51,7 +51,7 @@ export function search(pathKeys: readonly string[], globKeys: readonly string[])
     const globs = stringsIn(globKeys.map((key) => fields[key])).filter((glob) => glob !== "" && glob[0] !== "!");
     return (paths.length > 0 ? paths : ["."]).flatMap((path): Act[] => [
       { kind: "read", path },
-      ...globs.map((glob): Act => ({ kind: "read", path: `${path}/${glob}`, glob: true })),
+      ...globs.map((glob): Act => ({ kind: "read", path: `${path}/${glob}` })),
     ]);
   };
 }

@@ -1,0 +1,19 @@
+import { runHook } from "../hook/run.ts";
+import { type Command, hostNamed, UsageError } from "./command.ts";
+
+export const hook: Command = {
+  summary: "Answer the payload on stdin, as a host's hook",
+  usage: "HOST [--event NAME] [--verbose]",
+  example: "hook codex --event PreToolUse < payload.json",
+  flags: {
+    event: { value: "NAME", help: "The host's name for the event, for a payload that names none or cannot be read" },
+    verbose: { help: "Say on stderr why an event fired nothing" },
+    project: { help: "Mark an entry in a project's settings, so that it shares an approval with the user's entry" },
+  },
+  operands: 1,
+  async run({ program, operands: [name = program.fixed?.name], has, value }) {
+    if (name === undefined) throw new UsageError(`Name the host: one of ${Object.keys(program.hosts).join(", ")}`);
+    const options = { event: value("event"), verbose: has("verbose"), project: has("project") };
+    return await runHook(program, await hostNamed(program, name), options);
+  },
+};

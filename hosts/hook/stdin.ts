@@ -1,0 +1,46 @@
+import { LIMITS } from "../../engine/limits.ts";
+import { concat, decodeText } from "../system/io.ts";
+import { PayloadError } from "../wire/payload.ts";
+
+/** Hooks are installed with 10 seconds, and the forge may need 4 of them. */
+const DEADLINE_MS = 3000;
+const FIRST_CHUNK = 64 * 1024;
+
+/** What arrived on stdin, and why it is not all, if it is not. */
+export interface Input {
+  readonly text: string;
+  readonly error?: PayloadError;
+}
+
+function isWholeObject(text: string): boolean {
+  try {
+    return text.trimEnd().endsWith("}") && Boolean(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
+
+/** Reads the payload. It does not wait for a stdin that stays open, nor keep more than the limit. */
+export async function readStdin(): Promise<Input> {
+  const chunks: Uint8Array[] = [];
+  const text = (): string => decodeText(concat(chunks));
+  const late = new Promise<"late">((resolve) => setTimeout(resolve, DEADLINE_MS, "late"));
+  for (let size = 0, buffer = new Uint8Array(FIRST_CHUNK);;) {
+    const count = await Promise.race([Deno.stdin.read(buffer).catch(() => null), late]);
+    if (count === null) return { text: text() };
+    if (count === "late") {
+      const error = new PayloadError(`the payload had not ended after ${DEADLINE_MS / 1000} seconds`);
+      return isWholeObject(text()) ? { text: text() } : { text: text(), error };
+    }
+    chunks.push(buffer.subarray(0, count));
+    buffer = count < buffer.length ? buffer.subarray(count) : new Uint8Array(16 * FIRST_CHUNK);
+    if ((size += count) > LIMITS.payloadBytes) {
+      const error = new PayloadError(
+        `the payload is larger than ${LIMITS.payloadBytes >> 20} MiB. Send less at a time`,
+      );
+      return { text: decodeText(chunks[0]), error };
+    }
+    // Nearly every payload comes in one piece, and then there is no need to wait for the end.
+    if (chunks.length === 1 && isWholeObject(text())) return { text: text() };
+  }
+}

@@ -1,6 +1,5 @@
-import { ancestors } from "../../engine/paths.ts";
 import type { Settings, SettingsFile } from "../install/settings.ts";
-import { jsonFiles, systemFolder, userFolder } from "../install/survey.ts";
+import { inside, jsonFiles, repositoryOf, systemFolder, userFolder } from "../install/survey.ts";
 import { folderTrust, switches } from "./obstacles.ts";
 
 const MANAGED = {
@@ -12,11 +11,15 @@ const MANAGED = {
 export const settings: Settings = {
   programs: ["claude"],
   folder: (world) => userFolder(world, ".claude", "CLAUDE_CONFIG_DIR"),
-  target: { user: "settings.json", project: ".claude/settings.json" },
+  target: (scope, place) =>
+    scope === "user"
+      ? inside(settings.folder(place.world), "settings.json")
+      : inside(place.root, ".claude/settings.json"),
 
-  files({ world, cwd }) {
+  files(place) {
+    const { world, cwd } = place;
     const user = settings.folder(world);
-    const repository = ancestors(cwd).find((folder) => world.stat(`${folder}/.git`)) ?? cwd;
+    const repository = repositoryOf(place);
     const managed = systemFolder(world, MANAGED);
     const files = (scope: SettingsFile["scope"], ...paths: string[]): SettingsFile[] =>
       paths.map((path) => ({ path, scope, marks: "any" }));

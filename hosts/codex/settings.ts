@@ -1,7 +1,7 @@
 import { ancestors, within } from "../../engine/paths.ts";
 import { parse } from "../../policy/toml.ts";
 import type { Settings, SettingsFile } from "../install/settings.ts";
-import { userFolder } from "../install/survey.ts";
+import { inside, repositoryOf, userFolder } from "../install/survey.ts";
 import { obstacles } from "./obstacles.ts";
 
 function layer(folder: string, scope: SettingsFile["scope"]): SettingsFile[] {
@@ -11,9 +11,12 @@ function layer(folder: string, scope: SettingsFile["scope"]): SettingsFile[] {
 export const settings: Settings = {
   programs: ["codex"],
   folder: (world) => userFolder(world, ".codex", "CODEX_HOME"),
-  target: { user: "hooks.json", project: ".codex/hooks.json" },
+  target: (scope, place) =>
+    scope === "user" ? inside(settings.folder(place.world), "hooks.json") : inside(place.root, ".codex/hooks.json"),
 
-  files({ world, cwd, root }) {
+  files(place) {
+    const { world, cwd } = place;
+    const root = repositoryOf(place);
     const user = settings.folder(world);
     const managed = world.windows ? `${world.env("ProgramData") ?? "C:/ProgramData"}/OpenAI/Codex` : "/etc/codex";
     const folders = ancestors(cwd).filter((folder) => within(root, folder)).reverse();
@@ -35,7 +38,7 @@ export const settings: Settings = {
     commandOf: ({ command, commandWindows }, windows) => windows ? commandWindows ?? command : command,
   },
 
-  obstacles,
+  obstacles: (survey) => obstacles({ ...survey, root: repositoryOf(survey) }),
 
   canary: (command, cwd) => ({
     name: "PreToolUse",

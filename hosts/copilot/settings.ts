@@ -1,13 +1,18 @@
 import type { Settings, SettingsFile } from "../install/settings.ts";
-import { jsonFiles, userFolder } from "../install/survey.ts";
+import { inside, jsonFiles, repositoryOf, userFolder } from "../install/survey.ts";
 import { obstacles, SETTINGS_SYNTAX } from "./obstacles.ts";
 
 export const settings: Settings = {
   programs: ["copilot"],
   folder: (world) => userFolder(world, ".copilot", "COPILOT_HOME"),
-  target: { user: "hooks/picket.json", project: ".github/hooks/picket.json" },
+  target: (scope, place) =>
+    scope === "user"
+      ? inside(settings.folder(place.world), "hooks/picket.json")
+      : inside(repositoryOf(place), ".github/hooks/picket.json"),
 
-  files({ world, root }) {
+  files(place) {
+    const { world } = place;
+    const root = repositoryOf(place);
     const user = settings.folder(world);
     const layer = (scope: SettingsFile["scope"], hooks: string, ...others: string[]): SettingsFile[] => [
       ...jsonFiles(world, hooks).map((path) => ({ path, scope })),
@@ -32,7 +37,7 @@ export const settings: Settings = {
       exec === undefined ? (windows ? powershell : bash) ?? command : [exec, args].flat(),
   },
 
-  obstacles: (survey) => obstacles(survey, settings.folder(survey.world)),
+  obstacles: (survey) => obstacles({ ...survey, root: repositoryOf(survey) }, settings.folder(survey.world)),
 
   canary: (command, cwd) => ({ name: "preToolUse", payload: { cwd, toolName: "bash", toolArgs: { command } } }),
 };

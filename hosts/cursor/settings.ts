@@ -1,5 +1,5 @@
 import type { Settings } from "../install/settings.ts";
-import { systemFolder, userFolder } from "../install/survey.ts";
+import { inside, systemFolder, userFolder } from "../install/survey.ts";
 import { obstacles } from "./obstacles.ts";
 
 const MANAGED = {
@@ -14,7 +14,8 @@ const SYNTAX = { comments: true, marks: "utf-8" } as const;
 export const settings: Settings = {
   programs: ["cursor", "cursor-agent"],
   folder: (world) => userFolder(world, ".cursor"),
-  target: { user: "hooks.json", project: ".cursor/hooks.json" },
+  target: (scope, place) =>
+    scope === "user" ? inside(settings.folder(place.world), "hooks.json") : inside(place.root, ".cursor/hooks.json"),
 
   files({ world, root }) {
     const user = settings.folder(world);

@@ -1,7 +1,7 @@
 import { resolve } from "../../engine/paths.ts";
 import { FAIL_OPEN } from "../install/recognise.ts";
 import type { Settings } from "../install/settings.ts";
-import { systemFolder } from "../install/survey.ts";
+import { inside, systemFolder } from "../install/survey.ts";
 import { obstacles } from "./obstacles.ts";
 
 const MANAGED = {
@@ -16,7 +16,10 @@ export const settings: Settings = {
     const home = world.env("GEMINI_CLI_HOME") ?? world.home;
     return home && resolve(home, ".gemini");
   },
-  target: { user: "settings.json", project: ".gemini/settings.json" },
+  target: (scope, place) =>
+    scope === "user"
+      ? inside(settings.folder(place.world), "settings.json")
+      : inside(place.root, ".gemini/settings.json"),
 
   files({ world, cwd }) {
     const user = settings.folder(world);

@@ -1,13 +1,10 @@
 import { structuredPatch } from "npm:diff@10.0.1";
-import { resolve } from "../../engine/paths.ts";
-import { UsageError } from "../cli/command.ts";
-import type { Host } from "../host.ts";
 import type { Payload } from "../wire/payload.ts";
 import { encode, followLinks, readTextFile, type TextFile, writeAtomically } from "./files.ts";
 import { type Ledger, noteFolders, type Receipt, undoFor, undone } from "./ledger.ts";
 import type { Lookout } from "./recognise.ts";
 import { isBare, unwired, wired } from "./rewrite.ts";
-import type { Format, Place, Scope, Settings } from "./settings.ts";
+import type { Format } from "./settings.ts";
 
 /** An edit to a settings file that is worked out and not yet made. Undefined stands for no file. */
 export interface Change {
@@ -16,14 +13,6 @@ export interface Change {
   readonly after: string | undefined;
   /** What the ledger is to say of the file afterwards. */
   readonly receipt?: Receipt;
-}
-
-/** The file that `install` writes unless another one already holds an entry. */
-export function targetOf(host: Host, settings: Settings, scope: Scope, { world, root }: Place): string {
-  const folder = settings.folder(world);
-  if (scope === "user" && folder) return resolve(folder, settings.target.user);
-  if (scope === "project") return resolve(root, settings.target.project);
-  throw new UsageError(`Cannot find your ${host.title} settings with no home folder: set HOME, or use --project`);
 }
 
 /** The change that gives a file these entries. Throws if the file cannot be edited safely. */

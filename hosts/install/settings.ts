@@ -97,8 +97,8 @@ export interface Settings {
   readonly format: Format;
   /** The user's settings folder. */
   folder(world: World): string | undefined;
-  /** The file that `install` writes: below that folder, or below the project's root. */
-  readonly target: Readonly<Record<Scope, string>>;
+  /** The file that `install` writes, if there is a home for it. */
+  target(scope: Scope, place: Place): string | undefined;
   /** Every file that it would take hooks from, from the weakest to the strongest. They need not exist. */
   files(place: Place): SettingsFile[];
   /** Off switches, missing trust and values that the host rejects. */

@@ -1,6 +1,7 @@
+import { within } from "../../engine/paths.ts";
 import { posixLine, powerShellLine } from "../../engine/quote.ts";
 import type { World } from "../../engine/world.ts";
-import { findProject } from "../../policy/project.ts";
+import { findProject, type Project } from "../../policy/project.ts";
 import { hostNamed, type Invocation, UsageError } from "../cli/command.ts";
 import type { Host } from "../host.ts";
 import { allHosts, type Program } from "../program.ts";
@@ -9,12 +10,12 @@ import { onPath } from "./defects.ts";
 import { type Ledger, readLedger } from "./ledger.ts";
 import type { Lookout } from "./recognise.ts";
 import type { Scope, Settings } from "./settings.ts";
-import { surveyOf } from "./survey.ts";
+import { repositoryOf, surveyOf } from "./survey.ts";
 
 /** What `install`, `uninstall` and `doctor` start from. */
 export interface Situation extends Lookout {
   readonly program: Program;
-  readonly project: ReturnType<typeof findProject>;
+  readonly project: Project;
   readonly ledger: Ledger;
 }
 
@@ -22,7 +23,10 @@ export interface Situation extends Lookout {
 export function situationOf({ program, world, cwd }: Invocation): Situation {
   const project = findProject(world, { cwd });
   const ledger = readLedger(world);
-  return { program, world, cwd, root: project.root, project, ledger, known: [...ledger.programs] };
+  // A worktree stays under the policy of the repository around it, but has settings of its own.
+  const checkout = repositoryOf({ world, cwd, root: project.root });
+  const root = within(project.root, checkout) ? checkout : project.root;
+  return { program, world, cwd, root, project, ledger, known: [...ledger.programs] };
 }
 
 /** The hosts that the user named, or the one that this binary serves; none if that leaves it open. */

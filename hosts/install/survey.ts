@@ -1,13 +1,15 @@
-import { resolve } from "../../engine/paths.ts";
+import { ancestors, resolve } from "../../engine/paths.ts";
 import type { World } from "../../engine/world.ts";
 import { list, type Payload, record } from "../wire/payload.ts";
 import { firstComment, parse, TextError } from "./jsonc.ts";
 import { type Lookout, recognise } from "./recognise.ts";
-import type { Document, Entry, Format, Settings, SettingsFile, Survey, Trouble } from "./settings.ts";
+import type { Document, Entry, Format, Place, Settings, SettingsFile, Survey, Trouble } from "./settings.ts";
 
 /** What is wrong with a file's text, and where. */
 export function troubleIn(path: string, error: unknown): Trouble {
-  const place = error instanceof TextError ? `:${error.line}:${error.column}` : "";
+  // The TOML parser's errors carry their place in the same way.
+  const { line, column } = record(error);
+  const place = line === undefined ? "" : `:${line}:${column}`;
   const message = (error instanceof Error ? error.message : String(error)).split("\n")[0];
   return { message: `${path}${place}: ${message}`, fix: "correct the file" };
 }
@@ -75,6 +77,16 @@ export function surveyOf(settings: Pick<Settings, "files" | "format">, lookout: 
 export function userFolder(world: World, name: string, variable?: string): string | undefined {
   const moved = variable && world.env(variable);
   return moved ? resolve(world.home ?? "/", moved) : world.home && resolve(world.home, name);
+}
+
+/** The path below a folder, if there is such a folder. */
+export function inside(folder: string | undefined, path: string): string | undefined {
+  return folder && resolve(folder, path);
+}
+
+/** The nearest checkout around the place, else its root. In a monorepo it lies above a package's own policy. */
+export function repositoryOf({ world, cwd, root }: Place): string {
+  return ancestors(cwd).find((folder) => world.stat(`${folder}/.git`)) ?? root;
 }
 
 /** The JSON files in a folder. */

@@ -2,7 +2,7 @@ import { loadPolicy } from "../../policy/load.ts";
 import { findProject } from "../../policy/project.ts";
 import { UsageError } from "../cli/command.ts";
 import type { Host } from "../host.ts";
-import { apply, diffOf, targetOf, wiring } from "./change.ts";
+import { apply, diffOf, wiring } from "./change.ts";
 import { handlersFor, wantedEvents } from "./entries.ts";
 import { distinct, hindrances } from "./hindrances.ts";
 import { noteFolders } from "./ledger.ts";
@@ -17,9 +17,10 @@ const LOCAL_PATH =
 
 /** The file that already holds this scope's entry, else the usual one. */
 function fileFor(situation: Situation, host: Host, settings: Settings, scope: Scope): string {
-  const target = targetOf(host, settings, scope, situation);
+  const target = settings.target(scope, situation);
+  if (!target) throw new UsageError(`Cannot find your ${host.title} settings with no home: set HOME, or use --project`);
   const { entries } = surveyOf(settings, { ...situation, cwd: situation.root });
-  if (scope === "project" && target === `${settings.folder(situation.world)}/${settings.target.user}`) {
+  if (scope === "project" && target === settings.target("user", situation)) {
     throw new UsageError(`${target} holds your own settings, not a project's: go to a project, or leave out --project`);
   }
   const holders = entries.filter(({ file }) => file.scope === scope && !file.parse).map(({ file }) => file.path);

@@ -52,8 +52,8 @@ export async function wireOut(situation: Situation, host: Host, scope: Scope, dr
   if (outcomes.length === 0) outcomes.push({ host: host.name, status: "unchanged", steps: [], notes: [] });
 
   // An entry that was taken out by hand leaves a receipt behind.
-  const usual = `${scope === "user" ? settings.folder(world) : root}/${settings.target[scope]}`;
-  if (!dryRun && !holders.some(({ path }) => path === usual)) ledger.files.delete(usual);
+  const usual = settings.target(scope, situation);
+  if (usual && !dryRun && !holders.some(({ path }) => path === usual)) ledger.files.delete(usual);
 
   const other = entries.find(({ file }) => file.scope !== scope)?.file;
   if (!other) return outcomes;

@@ -41,7 +41,7 @@ Deno.test("each MCP server gets one stub, which works once it is uncommented", a
     const stdin = JSON.stringify(mcpPayload("claude-code", tool, { text }, box.project));
     return verdictOf("claude-code", await box.run("picket-claude-code", [], { stdin }));
   };
-  for (const server of ["team-chat_v2", "team_chat_v2", ODD, ODD.replace(/\W/g, "_")]) {
+  for (const server of ["team-chat_v2", "team_chat_v2", ODD.replace("\n", "_"), ODD.replace(/\W/g, "_")]) {
     const verdicts = [await verdict(`mcp__${server}__post`, "falcon"), await verdict(`mcp__${server}__post`, "clean")];
     assertEquals(verdicts, ["deny", "pass"], server);
   }

@@ -74,7 +74,8 @@ export function writeAtomically(path: string, bytes: Uint8Array, mode = 0o666): 
     const file = Deno.openSync(draft, { write: true, createNew: true, mode: old ? 0o600 : mode });
     try {
       for (let at = 0; at < bytes.length;) at += file.writeSync(bytes.subarray(at));
-      file.syncSync();
+      // Deno 1, the base of the offline build, exits at this call.
+      if (!Deno.version.deno.startsWith("1.")) file.syncSync();
     } finally {
       file.close();
     }

@@ -87,10 +87,13 @@ function fromSource(host: Host, world: World, run: readonly string[]): Starter {
           `Cannot bundle the hook from here: in a checkout, run deno task picket install ${host.name}`,
         );
       }
+      const before = world.readText(`${bundle}/${entry}`);
       await placeBundle(host, bundle, entry);
       const notes = await placeDeno(deno);
       if (!await versionFrom(words)) throw new Error(`The bundle in ${bundle} does not start, so it was not wired in`);
-      return notes;
+      // Chunks are named by their contents, so any change reaches the entry.
+      const updated = before !== undefined && before !== world.readText(`${bundle}/${entry}`);
+      return updated ? [`Updated the bundle in ${bundle}.`, ...notes] : notes;
     },
   };
 }

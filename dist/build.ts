@@ -47,6 +47,7 @@ async function make(binary: Binary, script: string, target: string, folder: stri
 /** Builds what the plan names into `<out>/<target>/`, and prints each step as it starts. */
 export function build(plan: Plan): Promise<void> {
   const steps = plan.targets.length * plan.binaries.length;
+  const options = { githubHost: plan.githubHost, forCompile: true };
   return inScratch(async (scratch) => {
     const scripts = new Map<Binary, string>();
     let step = 0;
@@ -56,7 +57,7 @@ export function build(plan: Plan): Promise<void> {
       try {
         for (const binary of plan.binaries) {
           print(`[${++step}/${steps}] ${binary.name} for ${target}`);
-          const script = scripts.get(binary) ?? await bundle(binary.entry, `${scratch}/${binary.name}`, plan);
+          const script = scripts.get(binary) ?? await bundle(binary.entry, `${scratch}/${binary.name}`, options);
           scripts.set(binary, script);
           await make(binary, script, target, folder, plan);
         }

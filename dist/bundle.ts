@@ -1,5 +1,6 @@
-import { resolve } from "../engine/paths.ts";
+import { baseName, parent, resolve } from "../engine/paths.ts";
 import { pathOf } from "../hosts/system/launch.ts";
+import { hideLazyImports, tieChunks } from "./chunks.ts";
 import { BuildError, inScratch, run } from "./run.ts";
 
 /** The folder of the source. */
@@ -9,6 +10,8 @@ export const ROOT: string = resolve(pathOf(new URL("..", import.meta.url)));
 export interface BundleOptions {
   /** The GitHub instance to ask in place of github.com. */
   readonly githubHost?: string;
+  /** The bundle is for `deno compile`, which embeds only the chunks that it can see imported. */
+  readonly forCompile?: boolean;
 }
 
 /** The flags that put another module in the place of hosts/github_host.ts. */
@@ -19,23 +22,37 @@ async function swapGithubHost(githubHost: string, scratch: string): Promise<stri
   return ["--import-map", `${scratch}/import_map.json`];
 }
 
+/** Runs `deno bundle`, and returns the file that it made of the entry. */
+async function split(entry: string, out: string, flags: readonly string[]): Promise<string> {
+  const command = [Deno.execPath(), "bundle", "--quiet", "--code-splitting", "--outdir", out, ...flags, entry];
+  // A chunk's name is a hash that takes in its sources' paths as seen from here, and must not vary between runs.
+  const { success, stderr } = await run(command, { cwd: parent(entry) });
+  if (!success) throw new BuildError(`Cannot bundle ${entry}:\n${stderr}`);
+  return `${out}/${baseName(entry).replace(/\.\w+$/, ".js")}`;
+}
+
 /**
  * Writes `entry` and all that it imports into `outDir` as minified JavaScript that needs no cache, network or
  * configuration. What is imported on demand stays in chunks of its own. Returns the file to run.
  *
  * A relative `entry`, such as `hosts/main.ts`, is taken from the folder of the source.
  */
-export function bundle(entry: string, outDir: string, { githubHost }: BundleOptions = {}): Promise<string> {
-  const out = resolve(Deno.cwd(), outDir);
+export function bundle(entry: string, outDir: string, options: BundleOptions = {}): Promise<string> {
   return inScratch(async (scratch) => {
-    const { success, stderr } = await run([
-      Deno.execPath(),
-      "bundle",
-      ...["--quiet", "--minify", "--code-splitting", "--config", `${ROOT}/deno.json`, "--outdir", out],
-      ...githubHost ? await swapGithubHost(githubHost, scratch) : [],
-      resolve(ROOT, entry),
-    ], { cwd: ROOT });
-    if (!success) throw new BuildError(`Cannot bundle ${entry}:\n${stderr}`);
-    return `${out}/${entry.replace(/^.*[\\/]|\.\w+$/g, "")}.js`;
+    const swap = options.githubHost ? await swapGithubHost(options.githubHost, scratch) : [];
+    const draft = await split(resolve(ROOT, entry), resolve(scratch, "draft"), [
+      "--config",
+      `${ROOT}/deno.json`,
+      ...swap,
+    ]);
+    tieChunks(draft);
+    const script = await split(draft, resolve(scratch, "final"), ["--minify", "--no-config", "--no-lock"]);
+    const out = resolve(Deno.cwd(), outDir);
+    await Deno.mkdir(out, { recursive: true });
+    for await (const { name } of Deno.readDir(parent(script))) {
+      const code = await Deno.readTextFile(`${parent(script)}/${name}`);
+      await Deno.writeTextFile(`${out}/${name}`, options.forCompile ? code : hideLazyImports(code));
+    }
+    return `${out}/${baseName(script)}`;
   });
 }

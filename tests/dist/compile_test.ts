@@ -9,7 +9,10 @@ for (const { name, entry, permissions } of BINARIES.slice(-2)) {
   Deno.test(`this Deno accepts the compile flags of ${name}`, () =>
     inScratch(async (scratch) => {
       const output = `${scratch}/${executableName(name, Deno.build.target)}`;
-      await compile(await bundle(entry, `${scratch}/bundle`), output, { permissions, compiler: Deno.execPath() });
+      await compile(await bundle(entry, `${scratch}/bundle`, { forCompile: true }), output, {
+        permissions,
+        compiler: Deno.execPath(),
+      });
       assert(Deno.statSync(output).size > Deno.statSync(Deno.execPath()).size);
     }));
 }

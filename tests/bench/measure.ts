@@ -1,0 +1,57 @@
+import { verdictOf } from "../support/payloads.ts";
+import { spawn } from "../support/sandbox.ts";
+import { HOST } from "./cases.ts";
+
+const GNU_TIME = "/usr/bin/time";
+const WARM_UP_ROUNDS = 2;
+const MEMORY_ROUNDS = 3;
+
+function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** Runs a job once, behind the words of `wrapper`, and returns the milliseconds. A wrong verdict is an error. */
+export async function runJob({ name, command, verdict, ...options }, wrapper = []) {
+  const start = performance.now();
+  const result = await spawn([...wrapper, ...command], options);
+  const elapsed = performance.now() - start;
+  // Silence is how this host is told "no opinion", so a crash or a call left unchecked must not count as one.
+  const troubled = verdict === "pass" && (result.code !== 0 || result.stderr !== "");
+  if (troubled || verdictOf(HOST, result) !== verdict) {
+    throw new Error(`"${name}" should get ${verdict}, but exited ${result.code}:\n${result.stdout}${result.stderr}`);
+  }
+  return elapsed;
+}
+
+/**
+ * The median milliseconds of each job, by name. Every round runs them all, in a new order, so that drift and
+ * neighbours weigh on each alike.
+ */
+export async function medianTimes(jobs, rounds) {
+  const samples = new Map(jobs.map((job) => [job, []]));
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    const shuffled = jobs.map((job) => ({ job, key: Math.random() })).sort((a, b) => a.key - b.key);
+    for (const { job } of shuffled) {
+      const elapsed = await runJob(job);
+      if (round >= 0) samples.get(job).push(elapsed);
+    }
+  }
+  return Object.fromEntries(jobs.map((job) => [job.name, median(samples.get(job))]));
+}
+
+/** The median peak resident megabytes of each job, by name. Without GNU time there are none. */
+export async function peakMemory(jobs, reportFile) {
+  const version = await spawn([GNU_TIME, "--version"], { env: {} }).catch(() => undefined);
+  if (version?.code !== 0) return {};
+  const peaks = {};
+  for (const job of jobs) {
+    const samples = [];
+    for (let round = 0; round < MEMORY_ROUNDS; round++) {
+      await runJob(job, [GNU_TIME, "--quiet", "--format=%M", `--output=${reportFile}`]);
+      samples.push(Number(Deno.readTextFileSync(reportFile)) * 1024 / 1e6);
+    }
+    peaks[job.name] = median(samples);
+  }
+  return peaks;
+}

@@ -39,7 +39,7 @@ export const row: CapabilityRow = {
   needsFailClosed: true,
   garbageStdoutAllows: true,
   reportsExitStatus: true,
-  withholdsOutput: false,
+  withholdsOutput: true,
   context: ["session-start", "prompt", "pre-tool", "post-tool"],
   timeoutUnit: "seconds",
   evidence: {
@@ -52,7 +52,7 @@ export const row: CapabilityRow = {
     needsFailClosed: "Without `onFailure`, the tool runs after a crash or a timeout.",
     garbageStdoutAllows: "Plain text or cut-off JSON lets the tool run, even with `onFailure`.",
     reportsExitStatus: "A non-zero exit fires PostToolUseFailure in place of PostToolUse.",
-    withholdsOutput: "A PostToolUse block adds its reason, and the output is still sent.",
+    withholdsOutput: "`updatedToolOutput` replaces the output, except that of a call that failed.",
     context: "`additionalContext` reached the model from these events.",
     timeoutUnit: "`timeout` counts seconds.",
   },

@@ -28,6 +28,16 @@ const TOOLS: ToolTable = {
   Grep: search(["path"], ["glob"]),
 };
 
+/** The fields of a tool's response that hold what the model reads. The empty key is a response that is just text. */
+const OUTPUT_FIELDS = new Set(["", "stdout", "stderr", "content", "text", "result", "source"]);
+
+/** The response as JSON, with its output changed. The host ignores a replacement whose shape differs. */
+function mapOutput(response: unknown, change: (output: string) => string): string {
+  const isOutput = (key: string, value: unknown): value is string =>
+    typeof value === "string" && OUTPUT_FIELDS.has(key);
+  return JSON.stringify(response ?? null, (key, value) => isOutput(key, value) ? change(value) : value);
+}
+
 export const wire: Wire = {
   tools: TOOLS,
   eventName: (payload, given) => text(payload.hook_event_name, given),
@@ -45,10 +55,15 @@ export const wire: Wire = {
         const response = record(payload.tool_response);
         const unfinished = name === "Monitor" || record(payload.tool_input).run_in_background === true ||
           "backgroundTaskId" in response || response.interrupted === true;
+        const output: string[] = [];
+        // A write's response repeats the file, which the model is not sent.
+        if (!tool.acts.some((act) => act.kind === "write")) {
+          mapOutput(payload.tool_response, (part) => (output.push(part), ""));
+        }
         return {
           ...common,
           // The host does not say when in the line these changed. Counting them first lets a test run write files.
-          acts: [...writes(record(response.bashEditDiff).changedFiles), ...tool.acts],
+          acts: [...writes(record(response.bashEditDiff).changedFiles), ...tool.acts, textAct("content", output)],
           succeeded: moment.name === "PostToolUse" && !unfinished,
         };
       }
@@ -64,9 +79,13 @@ export const wire: Wire = {
     }
   },
 
-  encode(answer, moment) {
+  encode(answer, moment, payload) {
     // This event is refused by exit code alone.
     if (moment.event === "task-completed" && answer.verdict === "deny") return { stderr: answer.message, code: 2 };
-    return hookSpecificOutput(answer, moment);
+    const reply = hookSpecificOutput(answer, moment);
+    if (moment.event !== "post-tool" || answer.verdict !== "deny") return reply;
+    // A block only adds its reason to the output.
+    const updatedToolOutput = JSON.parse(mapOutput(payload?.tool_response, (part) => part && "[withheld]"));
+    return { stdout: { ...reply.stdout, hookSpecificOutput: { hookEventName: moment.name, updatedToolOutput } } };
   },
 };

@@ -76,7 +76,8 @@ onHosts("a stop hook's veto and cap", async (stage, driver) => {
 
 onHosts("exit status, and withholding output", async (stage, driver) => {
   const events = driver.row.events["post-tool"];
-  const lines = byWord({ "cat notes": print(driver.answers.block("Probe withholds it")) });
+  const { block, withhold = block } = driver.answers;
+  const lines = byWord({ "cat notes": print(withhold("Probe withholds it")) });
   const payloads = await probe(stage, Object.fromEntries(events.map((event) => [event, lines])));
   stage.write("notes", "swordfish");
   stage.write("ends", "exit $((6 * 7))");

@@ -38,7 +38,15 @@ export const claudeCode: Driver = {
   },
   hooksFile: "~/.claude/settings.json",
   hooks: groupedHooks,
-  answers: CLAUDE_ANSWERS,
+  answers: {
+    ...CLAUDE_ANSWERS,
+    withhold: (stdout) => ({
+      hookSpecificOutput: {
+        hookEventName: "PostToolUse",
+        updatedToolOutput: { stdout, stderr: "", interrupted: false },
+      },
+    }),
+  },
   trust: (box) => mergeInto(box, "~/.claude.json", { projects: { [box.project]: { hasTrustDialogAccepted: true } } }),
   launch: (_box, { prompt, model, servers, guarded }) => ({
     args: [

@@ -71,6 +71,8 @@ export interface Driver {
   readonly answers: {
     decide(decision: "deny" | "ask", reason: string): Json;
     block(reason: string): Json;
+    /** After a shell command, where a block is not enough to keep its output from the model. */
+    withhold?(reason: string): Json;
     context(event: string, text: string): Json;
   };
   /** Does what a user does when the host asks whether to trust the project and its hooks. */

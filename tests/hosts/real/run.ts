@@ -62,7 +62,7 @@ async function binaries(compiler) {
   const given = Deno.env.get("PICKET_BINARIES");
   if (given) return Deno.realPath(given);
   const out = `${ROOT}/.cache/hosts/picket`;
-  const flags = ["--out", out, ...compiler ? ["--compiler", compiler] : []];
+  const flags = ["--no-archives", "--out", out, ...compiler ? ["--compiler", compiler] : []];
   await must("build the binaries", [Deno.execPath(), "task", "build", ...flags]);
   return `${out}/${Deno.build.target}`;
 }

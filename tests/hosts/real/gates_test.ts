@@ -1,0 +1,64 @@
+// Completion gates, on the evidence of each host's own tool events.
+import { assert, assertEquals, assertStringIncludes } from "../../support/assert.ts";
+import { protect } from "./support/picket.ts";
+import { onHosts } from "./support/stage.ts";
+
+const REASON = "Run the checks before you finish";
+const GATE = `
+[[rule]]
+id = "checks-before-done"
+on = "task-completed"
+reason = "${REASON}"
+require = { ran = { program = "check" }, after = ["src/**"] }
+`;
+
+/** Puts the gate in force, and returns a write that it watches. `./check N` exits with N. */
+async function gated(stage) {
+  stage.write("check", '#!/bin/sh\necho Checked.\nexit "$1"\n');
+  Deno.chmodSync(stage.path("check"), 0o755);
+  stage.write("src/keep", "");
+  await protect(stage, GATE);
+  return { write: stage.path("src/new"), content: "Hello" };
+}
+
+const check = (code) => ({ shell: `./check ${code}` });
+const finish = { say: "That is all." };
+/** The indexes of the steps after which the model was held back. */
+const heldAt = ({ after }) => after.flatMap((heard, step) => heard.includes(REASON) ? [step] : []);
+
+onHosts("a gate forces one more turn, and lets go after a passing run", async (stage) => {
+  const run = await stage.play([await gated(stage), finish, check(0)]);
+  assertEquals([heldAt(run), run.after.length, run.code], [[1], 3, 0]);
+});
+
+onHosts("a failing run meets a gate only where the host hides the exit status", async (stage, { row }) => {
+  const run = await stage.play([await gated(stage), check(3)]);
+  assertStringIncludes(run.after[1], "Checked.");
+  assertEquals(heldAt(run).includes(2), row.reportsExitStatus);
+});
+
+onHosts("a gate that is never met lets go before the host would", async (stage, { row }) => {
+  const run = await stage.play([await gated(stage), { shell: "./check 3 || true" }]);
+  const forced = heldAt(run).length;
+  assert(forced > 0 && forced < (row.stopLoopCap ?? 10), `The gate forced ${forced} turns`);
+  assertEquals(run.code, 0);
+});
+
+onHosts("a write elsewhere raises no gate", async (stage) => {
+  await gated(stage);
+  const { after } = await stage.play([{ write: stage.path("notes"), content: "Hello" }]);
+  assertEquals([stage.exists("notes"), after.length], [true, 1]);
+});
+
+onHosts("a gate refuses to complete a task", async (stage) => {
+  const complete = { tool: "TaskUpdate", input: { taskId: "1", status: "completed" } };
+  const list = { tool: "TaskList", input: {} };
+  const run = await stage.play([
+    { tool: "TaskCreate", input: { subject: "Work", description: "Work" } },
+    await gated(stage),
+    ...[complete, list, check(0), complete, list],
+  ]);
+  assertEquals(heldAt(run), [2]);
+  assertStringIncludes(run.after[3], "[pending]");
+  assertStringIncludes(run.after[6], "[completed]");
+}, ({ row }) => row.events["task-completed"].length > 0);

@@ -1,0 +1,69 @@
+// What `install` writes works on the real host, and `doctor` says so only then.
+import { assert, assertEquals, assertStringIncludes } from "../../support/assert.ts";
+import { commandFor, spawn } from "../../support/sandbox.ts";
+import { picket, POLICY, protect } from "./support/picket.ts";
+import { named, onHosts, touch } from "./support/stage.ts";
+
+/** Whether Picket refuses a call on the real host, which must be what `doctor` reports. */
+async function isOn(stage) {
+  const doctor = await stage.run(`picket-${stage.driver.name}`, ["doctor"]);
+  stage.transcript.push(`=== picket doctor:\n${doctor.stdout}${doctor.stderr}`);
+  const { after } = await stage.play([touch("denied")], { cutShort: true });
+  const on = after.join().includes("That file must not be made");
+  assertEquals(doctor.code, on ? 0 : 1, `Picket is ${on ? "on" : "off"}, and doctor disagrees`);
+  if (stage.exists("denied")) Deno.removeSync(stage.path("denied"));
+  return on;
+}
+
+/** The hosts that run a new hook before the user has trusted anything. */
+const TRUSTING = { user: ["claude-code", "copilot"], project: ["claude-code"] };
+
+for (const [scope, flags] of [["user", []], ["project", ["--project"]]]) {
+  onHosts(
+    `doctor agrees with the host before trust, after it and after uninstall (${scope})`,
+    async (stage, { name }) => {
+      stage.write("picket.toml", POLICY);
+      await picket(stage, "install", ...flags);
+      assertEquals(await isOn(stage), TRUSTING[scope].includes(name), "Before trust");
+      await stage.trust();
+      assertEquals(await isOn(stage), true, "After trust");
+      await picket(stage, "uninstall", ...flags);
+      assertEquals(await isOn(stage), false, "After uninstall");
+    },
+  );
+}
+
+onHosts("the binary for all hosts works from a path with spaces and a quote", async (stage, { name }) => {
+  const program = stage.path("~/Ann's tools (x64)/picket");
+  stage.write(program, "");
+  Deno.copyFileSync(commandFor("picket")[0], program);
+  Deno.chmodSync(program, 0o755);
+  stage.write("picket.toml", POLICY);
+  const { code, stderr } = await spawn([program, "install", name], { cwd: stage.project, env: stage.env });
+  assertEquals(code, 0, stderr);
+  await stage.trust();
+  const { after } = await stage.play([touch("denied"), touch("harmless")]);
+  assertStringIncludes(after[0], "That file must not be made");
+  assertEquals(["denied", "harmless"].filter(stage.exists), ["harmless"]);
+});
+
+onHosts("Claude Code's project entry guards this host too", async (stage) => {
+  stage.write("picket.toml", `${POLICY}\n[[rule]]\nid = "no-notes"\nreason = "Keep no notes"\nwrite = ["notes"]\n`);
+  assertEquals((await stage.run("picket-claude-code", ["install", "--project"])).code, 0);
+  await stage.trust();
+  const names = ["denied", "asked", "warned", "harmless"];
+  const { after } = await stage.play([...names.map(touch), { write: stage.path("notes"), content: "Hello" }]);
+  assertEquals([...names, "notes"].filter(stage.exists), ["warned", "harmless"]);
+  assertStringIncludes(after[0], "That file must not be made");
+  assertStringIncludes(after[2], "That file is frowned upon");
+  assertStringIncludes(after[4], "Keep no notes");
+}, named("copilot"));
+
+onHosts("a shell command inside a skill is judged", async (stage) => {
+  await protect(stage);
+  for (const name of ["harmless", "denied"]) {
+    stage.write(`.claude/skills/${name}/SKILL.md`, `---\ndescription: A demo\n---\n!\`touch ${name}\`\n`);
+    await stage.play([], { prompt: `/${name}`, cutShort: true });
+  }
+  assert(stage.exists("harmless") && !stage.exists("denied"));
+}, named("claude-code"));

@@ -3,7 +3,6 @@ import { spawn } from "../support/sandbox.ts";
 import { HOST } from "./cases.ts";
 
 const GNU_TIME = "/usr/bin/time";
-const WARM_UP_ROUNDS = 2;
 const MEMORY_ROUNDS = 3;
 
 function median(values) {
@@ -28,9 +27,9 @@ export async function runJob({ name, command, verdict, ...options }, wrapper = [
  * The median milliseconds of each job, by name. Every round runs them all, in a new order, so that drift and
  * neighbours weigh on each alike.
  */
-export async function medianTimes(jobs, rounds) {
+export async function medianTimes(jobs, rounds, warmUpRounds) {
   const samples = new Map(jobs.map((job) => [job, []]));
-  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+  for (let round = -warmUpRounds; round < rounds; round++) {
     const shuffled = jobs.map((job) => ({ job, key: Math.random() })).sort((a, b) => a.key - b.key);
     for (const { job } of shuffled) {
       const elapsed = await runJob(job);

@@ -17,14 +17,19 @@ function comparisons() {
     ];
   });
   const tenfold = TENFOLD.map((pair) => Object.keys(pair).map((name) => `compiled: ${name}`))
-    .flatMap(([small, large]) => [["time", large, small, 10], ["memory", large, small, 10]]);
+    .flatMap((
+      [small, large],
+    ) => [["time", large, small, 10], ["added time", large, small], ["memory", large, small, 10]]);
   return [...eachForm, ["time", "installed: harmless", "cc-safety-net: harmless", 0.5], ...tenfold];
 }
 
 /** The figures as two tables: every job, then every comparison with its target. */
 export function report(times, peaks) {
+  const added = (job) => times[job] - times["compiled: harmless"];
   const measures = {
     "time": { unit: "×", of: (job, other) => times[job] / times[other] },
+    // Start-up is the same at any size, and would hide growth that is worse than linear.
+    "added time": { unit: "×", of: (job, other) => added(job) / added(other) },
     "memory": { unit: "×", of: (job, other) => peaks[job] / peaks[other] },
     "extra memory": { unit: " MB", of: (job, other) => peaks[job] - peaks[other] },
   };

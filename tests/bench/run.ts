@@ -51,16 +51,17 @@ async function bench(compiler, rounds) {
   const largeRounds = Math.ceil(rounds / 8);
   print(`Timing ${quick.length} processes for ${rounds} rounds, and ${large.length} large ones for ${largeRounds}`);
   const { "starting a process": overhead, ...raw } = {
-    ...await medianTimes(quick, rounds),
-    ...await medianTimes(large, largeRounds),
+    ...await medianTimes(quick, rounds, 2),
+    ...await medianTimes(large, largeRounds, 0),
   };
   // Left in, this constant would pull every ratio toward 1.
   const times = Object.fromEntries(Object.entries(raw).map(([name, time]) => [name, time - overhead]));
+  const load = Deno.loadavg()[0].toFixed(1);
   const peaks = await peakMemory([...quick, ...large], scratch.path("peak"));
 
   const base = (await run([compiler ?? Deno.execPath(), "--version"])).stdout.split(" ")[1];
   const node = (await run(["node", "--version"])).stdout;
-  print(`\n${cpus()[0].model}, ${navigator.hardwareConcurrency} cores, ${Deno.build.target}`);
+  print(`\n${cpus()[0].model}, ${navigator.hardwareConcurrency} cores, ${Deno.build.target}, load ${load}`);
   print(`Compiled by Deno ${base}; installed on Deno ${Deno.version.deno}; ${RIVAL} on Node ${node}`);
   print(`Medians, less the ${overhead.toFixed(1)} ms that it takes to start \`true\`\n\n${report(times, peaks)}`);
 }

@@ -10,10 +10,14 @@ import { print, printError } from "../system/io.ts";
 import { type Command, type Invocation, JSON_FLAG } from "./command.ts";
 import { paint } from "./terminal.ts";
 
-const FLAGS = {
-  "project": { help: "Use this project's settings in place of your own" },
-  "dry-run": { help: "Show the diff and change nothing" },
-  "json": JSON_FLAG,
+const ARGUMENTS = {
+  usage: "[HOST...] [--project] [--dry-run] [--json]",
+  operands: Infinity,
+  flags: {
+    "project": { help: "Use this project's settings in place of your own" },
+    "dry-run": { help: "Show the diff and change nothing" },
+    "json": JSON_FLAG,
+  },
 };
 
 /** What is said of a file that was changed, would be, and needed no change. */
@@ -66,10 +70,8 @@ function saveLedger({ ledger, world }: Situation): void {
 /** Wires the hook into the hosts' settings. */
 export const install: Command = {
   summary: "Wire the hook into a host's settings",
-  usage: "[HOST...] [--project] [--dry-run] [--json]",
   example: "install --project --dry-run",
-  flags: FLAGS,
-  operands: Infinity,
+  ...ARGUMENTS,
   async run(invocation) {
     const situation = situationOf(invocation);
     const dryRun = invocation.has("dry-run");
@@ -92,10 +94,8 @@ export const install: Command = {
 /** Takes the hook out of the hosts' settings. */
 export const uninstall: Command = {
   summary: "Take the hook out, and restore what was there",
-  usage: "[HOST...] [--project] [--dry-run] [--json]",
   example: "uninstall --project",
-  flags: FLAGS,
-  operands: Infinity,
+  ...ARGUMENTS,
   async run(invocation) {
     const situation = situationOf(invocation);
     const dryRun = invocation.has("dry-run");

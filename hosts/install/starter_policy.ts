@@ -37,10 +37,11 @@ function tomlString(text: string): string {
 /** The server's tools publish to a public place until the user says otherwise, which errs toward judging. */
 function stub(name: string, files: readonly string[], covered: boolean): string {
   const forge = ['target = "forge-repo"', 'owner = "/owner"', 'repo = "/repo"'];
+  const prefix = `^mcp__${namePattern(name)}__`;
   const lines = [
     "[[hook]]",
-    `tools = ${tomlString(`^mcp__${namePattern(name)}__`)}`,
-    'skip = ["__(get|list|read|search)_"]  # tools that only read',
+    `tools = ${tomlString(prefix)}`,
+    `skip = [${tomlString(`${prefix}(get|list|read|search)_`)}]  # tools that only read`,
     ...covered ? forge : ['target = "public"  # or "private", if what it is sent stays with you'],
   ];
   const heading = `## The MCP server "${visible(name).toWellFormed()}", from ${files.join(" and ")}.`;

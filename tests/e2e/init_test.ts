@@ -8,7 +8,7 @@ const ODD = "a'b\"c\\d.*]\n[[rule]] é😀";
 const SERVERS = {
   ".mcp.json": JSON.stringify({ mcpServers: { "github": {}, "team-chat.v2": {}, [ODD]: {} } }),
   ".cursor/mcp.json": '\ufeff{"mcpServers":{"github":{},"linear":{}}}\r\n',
-  ".gemini/settings.json": '// mine\n{"mcpServers":{"notes":{}}}',
+  ".gemini/settings.json": '// mine\n{"mcpServers":{"search_notes":{}}}',
   ".codex/config.toml": '[mcp_servers.docs]\ncommand = "docs"\n',
   ".vscode/mcp.json": '{"servers":{"fetch":{},},"inputs":[]}',
   ".github/mcp.json": '{"tickets":{"command":"tickets"}}',
@@ -41,7 +41,9 @@ Deno.test("each MCP server gets one stub, which works once it is uncommented", a
     const stdin = JSON.stringify(mcpPayload("claude-code", tool, { text }, box.project));
     return verdictOf("claude-code", await box.run("picket-claude-code", [], { stdin }));
   };
-  for (const server of ["team-chat_v2", "team_chat_v2", ODD.replace("\n", "_"), ODD.replace(/\W/g, "_")]) {
+  for (
+    const server of ["search_notes", "team-chat_v2", "team_chat_v2", ODD.replace("\n", "_"), ODD.replace(/\W/g, "_")]
+  ) {
     const verdicts = [await verdict(`mcp__${server}__post`, "falcon"), await verdict(`mcp__${server}__post`, "clean")];
     assertEquals(verdicts, ["deny", "pass"], server);
   }

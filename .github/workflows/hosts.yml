@@ -25,5 +25,4 @@ jobs:
           deno-version: 2.9.6
       - name: Let the real hosts run in a network namespace
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: deno task build --no-archives
-      - run: PICKET_BINARIES="$PWD/dist/x86_64-unknown-linux-gnu" PICKET_GH="$(command -v gh)" deno task test:hosts --latest --probes
+      - run: deno task test:hosts --latest --probes

@@ -16,7 +16,7 @@ function comparisons() {
       ["extra memory", `${form}: harmless`, `${form}: empty`, 15],
     ];
   });
-  const tenfold = TENFOLD.map((pair) => Object.keys(pair).map((name) => `compiled: ${name}`))
+  const tenfold = TENFOLD.map((pair) => Object.keys(pair).map((name) => `scaling: ${name}`))
     .flatMap((
       [small, large],
     ) => [["time", large, small, 10], ["added time", large, small], ["memory", large, small, 10]]);
@@ -25,7 +25,7 @@ function comparisons() {
 
 /** The figures as two tables: every job, then every comparison with its target. */
 export function report(times, peaks) {
-  const added = (job) => times[job] - times["compiled: harmless"];
+  const added = (job) => times[job] - times["scaling: harmless"];
   const measures = {
     "time": { unit: "×", of: (job, other) => times[job] / times[other] },
     // Start-up is the same at any size, and would hide growth that is worse than linear.

@@ -19,18 +19,18 @@ function jobsFor({ compiled, installed, rival }, boxes, cache) {
   };
   const jobs = (form, { hook }, cases) =>
     Object.entries(cases).map(([name, one]) => job(`${form}: ${name}`, hook(one.event ?? "PreToolUse"), one));
-  const { "1 MB here-document": hereDocument, ...large } = Object.assign({}, ...TENFOLD);
+  const large = Object.assign({ harmless: CASES.harmless }, ...TENFOLD);
   const forms = Object.entries({ compiled, installed });
   return {
     quick: [
       job("starting a process", ["true"], CASES.harmless),
       ...forms.flatMap(([form, program]) => [
         job(`${form}: empty`, program.empty, CASES.harmless),
-        ...jobs(form, program, { ...CASES, "1 MB here-document": hereDocument }),
+        ...jobs(form, program, { ...CASES, "1 MB here-document": large["1 MB here-document"] }),
       ]),
       ...jobs("cc-safety-net", rival, { harmless: CASES.harmless, refused: CASES.refused }),
     ],
-    large: jobs("compiled", compiled, large),
+    large: jobs("scaling", compiled, large),
     controls: forms.flatMap(([form, program]) => jobs(form, program, CONTROLS)),
   };
 }

@@ -1,7 +1,7 @@
 import type { Pattern } from "../engine/pattern.ts";
 
-/** Escapes whose length or meaning this simple reading could get wrong. */
-const HARD = /\\[^bBdDsSwWAznrt\W]|\[:|\[\^?\]/;
+/** Escapes, classes and flags whose length or meaning this simple reading could get wrong. */
+const HARD = /\\[^bBdDsSwWAznrt\W]|\[:|\[\^?\]|.\(\?[\w-]*\)/s;
 
 /** For each alternative at the top of the pattern, its longest stretch of text that any match must hold. */
 function requiredLiterals(source: string): string[] | undefined {

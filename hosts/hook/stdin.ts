@@ -3,7 +3,9 @@ import { concat, decodeText } from "../system/io.ts";
 import { PayloadError } from "../wire/payload.ts";
 
 /** Hooks are installed with 10 seconds, and the forge may need 4 of them. */
-const DEADLINE_MS = 3000;
+const DEADLINE_MS = 4000;
+/** The end of the wait is a timer of its own, so that a process which was starved of time still gets to read. */
+const GRACE_MS = 1000;
 const FIRST_CHUNK = 64 * 1024;
 
 /** What arrived on stdin, and why it is not all, if it is not. */
@@ -24,7 +26,9 @@ function isWholeObject(text: string): boolean {
 export async function readStdin(): Promise<Input> {
   const chunks: Uint8Array[] = [];
   const text = (): string => decodeText(concat(chunks));
-  const late = new Promise<"late">((resolve) => setTimeout(resolve, DEADLINE_MS, "late"));
+  const late = new Promise<"late">((resolve) =>
+    setTimeout(() => setTimeout(resolve, GRACE_MS, "late"), DEADLINE_MS - GRACE_MS)
+  );
   for (let size = 0, buffer = new Uint8Array(FIRST_CHUNK);;) {
     const count = await Promise.race([Deno.stdin.read(buffer).catch(() => null), late]);
     if (count === null) return { text: text() };

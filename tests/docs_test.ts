@@ -1,0 +1,79 @@
+import { parent, resolve } from "../engine/paths.ts";
+import { readCommand } from "../engine/shell/read.ts";
+import { assert, assertEquals, assertMatch } from "./support/assert.ts";
+import { eachOf } from "./support/cases.ts";
+import { memoryWorld } from "./support/memory.ts";
+import { answerOf, shellPayload } from "./support/payloads.ts";
+import { ROOT, sandbox, spawn } from "./support/sandbox.ts";
+
+const PAGES = ["README.md", ...Array.from(Deno.readDirSync(`${ROOT}/docs`), ({ name }) => `docs/${name}`)];
+const read = (page) => Deno.readTextFileSync(`${ROOT}/${page}`);
+const blocks = (page) =>
+  Array.from(read(page).matchAll(/^```(.*)\n([^]*?)^```$/gm), ([, kind, text]) => ({ kind, text }));
+
+/** The arguments of each `picket` command in the text. */
+function commandsIn(text) {
+  const { runs } = readCommand(text, { cwd: "/", project: "/", world: memoryWorld() });
+  return runs.filter(({ program }) => program === "picket").map(({ words }) => words.map(({ text }) => text));
+}
+
+Deno.test("every policy in the docs passes check, and every session prints what it shows", () =>
+  eachOf(PAGES, async (page) => {
+    using box = sandbox();
+    for (const { kind, text } of blocks(page)) {
+      if (kind.startsWith("toml")) {
+        box.write("picket.toml", text);
+        const { ok, errors, warnings } = JSON.parse((await box.run("picket", ["check", "--json"])).stdout);
+        assertEquals([ok, warnings], [kind === "toml", []], `${page}: ${JSON.stringify(errors)}`);
+      }
+      for (const session of kind === "console" ? text.split(/^\$ /m).slice(1) : []) {
+        const [command, ...lines] = session.trimEnd().split("\n");
+        const { stdout } = await box.run("picket", commandsIn(command)[0]);
+        const wanted = lines.map((line) => line === "..." ? "(.*\n)*" : `${RegExp.escape(line)}\n`).join("");
+        assertMatch(stdout.replaceAll(box.home, "/home/dev"), new RegExp(`^${wanted}$`));
+      }
+    }
+  }));
+
+Deno.test("every picket command that the docs only list has a real subcommand and real flags", async () => {
+  using box = sandbox();
+  const commands = PAGES.flatMap(blocks).filter(({ kind }) => kind === "sh").flatMap(({ text }) => commandsIn(text));
+  assert(commands.length > 10);
+  // With --help the flags are parsed and nothing is done. The shim's flags are those of the program behind it.
+  await eachOf(commands, async (args) => {
+    const { code, stderr } = await box.run("picket", [...args[0] === "shim" ? ["shim"] : args, "--help"]);
+    assertEquals(code, 0, `${args.join(" ")}: ${stderr}`);
+  });
+});
+
+Deno.test("the README's refusal is the real one", async () => {
+  using box = sandbox();
+  const stdin = JSON.stringify(shellPayload("codex", "git push --force", box.project));
+  assertEquals(
+    `${answerOf("codex", await box.run("picket-codex", [], { stdin })).reason}\n`,
+    blocks("README.md")[0].text,
+  );
+});
+
+Deno.test("the library's example runs, from another folder", async () => {
+  using box = sandbox({ "package.json": "{}" });
+  const example = /```ts\n([^]*?) \* ```/.exec(read("mod.ts"))[1].replace(/^ \* ?/gm, "");
+  box.write("example.ts", example.replace("./mod.ts", import.meta.resolve("../mod.ts")));
+  const { code, stderr } = await spawn([Deno.execPath(), "run", "-A", "--no-config", "example.ts"], {
+    cwd: box.project,
+    env: box.env,
+  });
+  assertEquals(code, 0, stderr);
+});
+
+Deno.test("every link in the docs leads somewhere", () => {
+  for (const page of PAGES) {
+    for (const [, file, anchor] of read(page).matchAll(/\]\((?!https:)([^)#\s]*)(?:#([^)]*))?\)/g)) {
+      const target = file ? resolve(parent(`${ROOT}/${page}`), file) : `${ROOT}/${page}`;
+      Deno.statSync(target);
+      const headings = anchor && Deno.readTextFileSync(target).match(/^#+ .*/gm);
+      const slug = (heading) => heading.replace(/^#+ |[^\w -]/g, "").toLowerCase().replaceAll(" ", "-");
+      assert(!anchor || headings.some((heading) => slug(heading) === anchor), `${page}: ${file}#${anchor}`);
+    }
+  }
+});

@@ -1,0 +1,185 @@
+import { assert, assertEquals, assertMatch, assertNotMatch, assertStringIncludes } from "../support/assert.ts";
+import { eachOf } from "../support/cases.ts";
+import { mockForge } from "../support/forge.ts";
+import { checkout } from "../support/memory.ts";
+import { HOSTS } from "../support/payloads.ts";
+import { commandFor, ROOT, sandbox } from "../support/sandbox.ts";
+import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
+
+const RULE = '\n[[rule]]\nid = "no-npm"\nreason = "No."\nshell.program = "npm"\n';
+
+Deno.test("every subcommand has help with an example, and bad usage is exit 2 with a suggestion", async () => {
+  using box = sandbox();
+  const names = async (program) =>
+    Array.from((await box.run(program, ["--help"])).stdout.matchAll(/^ {2}(\w+) {2}/gm), ([, name]) => name);
+  const all = await names("picket");
+  assertEquals(
+    all.toSorted().join(" "),
+    "approve capabilities check doctor explain hook init install log rules schema shim uninstall",
+  );
+  assertEquals(await names("picket-codex"), all.filter((name) => name !== "shim"));
+  await eachOf(all, async (name) => {
+    const { code, stdout } = await box.run("picket", [name, "--help"]);
+    assertEquals(code, 0);
+    assertStringIncludes(stdout, `Example:\n  picket ${name}`);
+  });
+  assertMatch((await box.run("picket-gemini", ["--version"])).stdout, /^picket-gemini \d+\.\d+\.\d+\n$/);
+  await eachOf([
+    ["picket explian", /did you mean "explain"/],
+    ["picket rules --hots codex", /did you mean "--host"/],
+    ["picket rules --host", /needs a value/],
+    ["picket hook claude", /did you mean "claude-code"/],
+    ["picket explain git status", /in quotes/],
+    ["picket explain --tool Read --input nope", /JSON object/],
+    ["picket log --since yesterdy", /an age such as/],
+    ["picket-codex rules --host gemini", /serves only codex/],
+    ["picket-codex shim gh", /Unknown command/],
+  ], async ([line, wanted]) => {
+    const [program, ...args] = line.split(" ");
+    const { code, stdout, stderr } = await box.run(program, args);
+    assertEquals([code, stdout], [2, ""], line);
+    assertMatch(stderr, wanted);
+  });
+});
+
+Deno.test("explain underlines what matched, and shows the rule's place, the reading and each host", async () => {
+  using box = sandbox({ "picket.toml": `${RULE}verdict = "ask"` });
+  const { code, stdout } = await box.run("picket", ["explain", "cd web && npm publish > out"]);
+  assertEquals(code, 1);
+  assertStringIncludes(stdout, "ask\n\n  cd web && npm publish > out\n            ^^^^^^^^^^^^^^^^^\n  [no-npm] No.\n");
+  assertStringIncludes(stdout, `project rule at ${box.project}/picket.toml:2`);
+  assertMatch(stdout, /folder +\S+\/project\/web\n +runs +npm publish\n +writes +\S+\/web\/out\n/);
+  assertMatch(stdout, /claude-code +ask\n +codex +deny +it cannot ask/);
+  const json = JSON.parse((await box.run("picket", ["explain", "--json", "--host", "gemini", "npm i"])).stdout);
+  assertEquals([json.verdict, json.rules, Object.keys(json.hosts), json.hosts.gemini.verdict], ["ask", ["no-npm"], [
+    "gemini",
+  ], "deny"]);
+  const harmless = await box.run("picket", ["explain", "echo '\x1b[2J' \"unclosed"]);
+  assertEquals([harmless.code, harmless.stdout.includes("\x1b")], [0, false]);
+  assertStringIncludes(harmless.stdout, "did not parse");
+});
+
+Deno.test("explain shows a destination with its visibility, and what it leaves to the shim", async () => {
+  await using forge = await mockForge();
+  using box = sandbox(checkout({ origin: "octo-org/widgets" }));
+  const env = { ...forge.env, PICKET_PRIVATE_OWNERS: "acme-corp" };
+  const explain = async (...args) => (await box.run("picket", ["explain", ...args], { env })).stdout;
+  assertMatch(await explain("git push"), /git push to github.com\/octo-org\/widgets \(not looked up[^]*shim's job/);
+  const input = '{"owner":"acme-corp","repo":"intranet","body":"acme-corp/billing"}';
+  assertMatch(
+    await explain("--tool", "mcp__github__create_issue", "--input", input),
+    /^pass[^]*acme-corp\/intranet \(private\)/,
+  );
+});
+
+Deno.test("explain --batch answers each line, a bad one too", async () => {
+  using box = sandbox();
+  const stdin =
+    '\ufeff{"command":"ls"}\r\n\n{"tool":"Read","input":{"file_path":".env"}}\nnope\n{"tool":"Bash","input":{"command":"git push -f"}}';
+  const { code, stdout } = await box.run("picket-gemini", ["explain", "--batch"], { stdin });
+  const lines = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  assertEquals(lines.map(({ verdict, rules }) => `${verdict} ${rules}`), [
+    "pass ",
+    "ask secret-env-file",
+    "deny bad-payload",
+    "deny git-force-push",
+  ]);
+  assertEquals([code, lines[0], lines[2].error.slice(0, 7)], [2, { verdict: "pass", rules: [] }, "line 4:"]);
+});
+
+Deno.test({ name: "colour follows the terminal and NO_COLOR", ignore: NO_TERMINAL }, async () => {
+  using box = sandbox();
+  const coloured = async (env) =>
+    (await onTerminal(box, [...commandFor("picket"), "explain", "ls"], "", env)).stdout.includes("\x1b[32mpass");
+  assertEquals([await coloured({}), await coloured({ NO_COLOR: "1" })], [true, false]);
+});
+
+Deno.test("capabilities prints each row, and marks Cursor's as documented", async () => {
+  using box = sandbox();
+  const table = JSON.parse((await box.run("picket", ["capabilities", "--json"])).stdout);
+  assertEquals(Object.keys(table), HOSTS);
+  const {
+    events,
+    ask,
+    stopVetoesCompletion,
+    stopLoopCap,
+    timeoutFailsOpen,
+    needsFailClosed,
+    garbageStdoutAllows,
+    degrade,
+  } = table.gemini;
+  assertEquals([ask, stopVetoesCompletion, stopLoopCap, timeoutFailsOpen, needsFailClosed, garbageStdoutAllows], [
+    false,
+    false,
+    null,
+    true,
+    false,
+    true,
+  ]);
+  assertEquals([events.includes("before-model"), degrade["task-completed"], degrade["config-change"]], [
+    true,
+    "stop",
+    null,
+  ]);
+  assertStringIncludes((await box.run("picket-cursor", ["capabilities"])).stdout, "documented, not measured");
+});
+
+Deno.test("rules shows each rule as enforced, degraded or inert on a host", async () => {
+  using box = sandbox({ "picket.toml": `${RULE}[override.git-clean]\nverdict = "off"` });
+  const { stdout } = await box.run("picket", ["rules", "--host", "codex"]);
+  assertMatch(stdout, /no-npm +deny +shell +\S+picket.toml:2 +enforced/);
+  assertMatch(stdout, /git-hard-reset +ask .* degraded to deny/);
+  assertMatch(stdout, /protect-session .* inert/);
+  assertNotMatch(stdout, /git-clean|private-names|host-identity/);
+  const all = JSON.parse((await box.run("picket", ["rules", "--all", "--json"])).stdout);
+  assertEquals(
+    all.filter(({ id }) => /^(git-clean|private-names|host-identity)$/.test(id)).map(({ verdict }) => verdict),
+    ["off", "off", "off"],
+  );
+});
+
+Deno.test("schema prints the copy that stands in policy/", async () => {
+  using box = sandbox();
+  const { stdout } = await box.run("picket-copilot", ["schema"]);
+  assertEquals(stdout, Deno.readTextFileSync(`${ROOT}/policy/picket.schema.json`));
+  const { hook, shim } = JSON.parse(stdout).properties;
+  assertEquals([hook.items.required, shim.items.required, hook.items.additionalProperties], [["tools"], [
+    "command",
+    "match",
+  ], false]);
+});
+
+Deno.test("check reports the mistakes of every layer, and reads a file saved as UTF-16", async () => {
+  const utf16 = new Uint8Array(Uint16Array.from(`\ufeff${RULE}`, (char) => char.charCodeAt(0)).buffer);
+  using box = sandbox({ "picket.toml": utf16 });
+  assertMatch((await box.run("picket", ["check"])).stdout, /^ok: \d+ rules in force.*picket.toml\)\n$/);
+  box.write("picket.toml", `\ufeff${RULE}examples.pass = ["npm i"]`);
+  box.write("~/.config/picket/picket.toml", "verison = 1");
+  box.write("~/.config/picket/private-owners", "a/b");
+  const { code, stdout } = await box.run("picket", ["check"]);
+  assertEquals(code, 1);
+  assertMatch(
+    stdout,
+    /picket\/picket.toml:1:1: unknown key "verison"[^]*private-owners:1:1:[^]*^picket.toml:6:18: rule "no-npm" should pass[^]*3 mistakes/m,
+  );
+});
+
+Deno.test("check --watch checks again when a policy is saved", async () => {
+  using box = sandbox();
+  const [program, ...args] = [...commandFor("picket"), "check", "--watch", "--json"];
+  const child = new Deno.Command(program, { args, cwd: box.project, env: box.env, clearEnv: true, stdout: "piped" })
+    .spawn();
+  const seen = [];
+  try {
+    for await (const line of child.stdout.pipeThrough(new TextDecoderStream())) {
+      if (seen.push(JSON.parse(line).ok) === 2) break;
+      box.write("draft", "oops");
+      Deno.renameSync(box.path("draft"), box.path("picket.toml"));
+    }
+  } finally {
+    child.kill();
+    await child.status;
+  }
+  assertEquals(seen, [true, false]);
+  assert(!box.exists("~/.local/state"));
+});

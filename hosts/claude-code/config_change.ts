@@ -1,6 +1,7 @@
-import { baseName, resolve } from "../../engine/paths.ts";
+import { baseName, parent, resolve } from "../../engine/paths.ts";
 import type { World } from "../../engine/world.ts";
 import { defects } from "../install/defects.ts";
+import { readLedger } from "../install/ledger.ts";
 import { surveyOf } from "../install/survey.ts";
 import { row } from "./capabilities.ts";
 import { switches } from "./obstacles.ts";
@@ -19,7 +20,15 @@ export function unhookedBy(changedFile: string, projectFolder: string, world: Wo
   // The event also reports skills.
   if (!baseName(changed).endsWith(".json")) return undefined;
 
-  const survey = surveyOf(settings, { world, cwd: folder, root: folder });
+  const ledger = readLedger(world);
+  const place = { world, cwd: folder, root: folder, known: [...ledger.programs] };
+  // A hook that was wired by hand may come from a plugin or `--settings`, and find its program by another PATH.
+  // So there only what the edit plainly does is held against it.
+  const installed = settings.files(place).some(({ path }) => ledger.files.has(path));
+  const found = surveyOf(settings, place);
+  const survey = installed
+    ? found
+    : { ...found, entries: found.entries.map((entry) => ({ ...entry, launch: { ...entry.launch, files: [] } })) };
   const host = { name: "claude-code", row, format: settings.format };
   const obstacles = [...switches(survey), ...defects(survey, host, () => "")];
   const entries = survey.entries.filter(({ name }) => name === "PreToolUse");
@@ -27,6 +36,8 @@ export function unhookedBy(changedFile: string, projectFolder: string, world: Wo
 
   const cause = obstacles.find(({ silences }) => entries.some(silences));
   if (cause) return cause.message;
+  const mayHaveHeldIt = baseName(changed) !== "settings.local.json" && world.stat(parent(changed));
+  if (!installed && !mayHaveHeldIt) return switches(survey)[0]?.message;
   const document = survey.documents.find(({ path }) => path === changed);
   if (document?.flaw) return document.flaw.message;
   return `it ${world.stat(changed) ? "leaves" : `deletes ${changed}, and leaves`} no PreToolUse entry that runs Picket`;

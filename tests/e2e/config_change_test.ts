@@ -12,8 +12,10 @@ function wired({ top = {}, group = {}, handler = {}, beside = [] } = {}) {
 }
 
 /** The reason why the change is refused, if it is. */
-async function refusal(files, changed) {
+async function refusal(files, changed, installed = true) {
   using box = sandbox({ "~/picket": "", ...files });
+  const record = { version: 1, files: { [box.path(USER)]: { projects: [] } } };
+  if (installed) box.write("~/.local/share/picket/installs.json", JSON.stringify(record));
   const stdin = JSON.stringify({ hook_event_name: "ConfigChange", cwd: box.root, file_path: box.path(changed) });
   const { code, stdout, stderr } = await box.run("picket-claude-code", [], {
     stdin,
@@ -60,4 +62,13 @@ Deno.test("an edit that leaves a working entry passes", async (t) => {
       ["a skill", {}, ".claude/skills/x/SKILL.md"],
     ]
   ) await t.step(name, async () => assertEquals(await refusal(files, changed), undefined));
+});
+
+Deno.test("a hook that install did not wire in is refused only what an edit plainly does to it", async () => {
+  const byHand = (files, changed) => refusal(files, changed, false);
+  assertMatch(await byHand({ [PROJECT]: "{}" }, PROJECT), /no PreToolUse entry/);
+  assertMatch(await byHand({ ".claude/other": "" }, PROJECT), /deletes/);
+  assertMatch(await byHand({ [LOCAL]: '{"disableAllHooks":true}' }, LOCAL), /sets disableAllHooks/);
+  assertEquals(await byHand({ [LOCAL]: '{"permissions":{}}' }, LOCAL), undefined);
+  assertEquals(await byHand({ [USER]: wired({ handler: { command: "picket-claude-code" } }) }, USER), undefined);
 });

@@ -17,6 +17,7 @@ function many<T>(value: T | T[]): T[] {
 
 function syntaxFix(line: string): string {
   if (/[\u2018\u2019\u201c\u201d]/.test(line)) return 'replace the typographic quotes with plain ones (")';
+  if (/[\u00a0\u200b\u3000]/.test(line)) return "replace the non-breaking or invisible space with a plain one";
   if (/"[^"]*\\[^"\\ntu]/.test(line)) return "put text that has backslashes in 'single quotes'";
   return /=\s*[^\s"'[{\d]/.test(line) ? 'put the value in "quotes"' : "mend the TOML at this place";
 }

@@ -52,7 +52,7 @@ export async function loadLayers(world: World, project: Project, compiler: Compi
   const text = read(file, world);
   const lists = [
     typeof text === "string" ? parseOwners(file ?? "", text) : { owners: [], problems: text.problems ?? [] },
-    parseOwners("PICKET_PRIVATE_OWNERS", world.env("PICKET_PRIVATE_OWNERS") ?? ""),
+    parseOwners("PICKET_PRIVATE_OWNERS", world.env("PICKET_PRIVATE_OWNERS") ?? "", true),
   ];
   return {
     user,

@@ -176,5 +176,7 @@ Deno.test("parseOwners() takes a list as people write it, and refuses a reposito
   const text = "# version 1\r\n\r\n Acme-Corp  # us\r\n@two, https://github.com/three/\rfour/*\n";
   assertEquals(parseOwners("f", text), { owners: ["acme-corp", "two", "three", "four"], problems: [] });
   assertMatch(formatProblem(parseOwners("f", "a\n acme/billing").problems[0]), /^f:2:2: "acme\/billing" is not/);
+  assertMatch(parseOwners("f", "Acme Corp").problems[0].message, /has a space/);
+  assertEquals(parseOwners("f", "one two", true).owners, ["one", "two"]);
   assertMatch(parseOwners("f", "# version 2").problems[0].message, /unknown version 2/);
 });

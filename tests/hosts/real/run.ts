@@ -81,6 +81,7 @@ async function main() {
 
   if (Deno.build.os !== "linux") throw new Unavailable("they need Linux, for its network namespaces");
   await capture([...ISOLATED, "true"], "they need `unshare`, `ip` and the right to make a user namespace");
+  for (const program of ["git", "script"]) await capture([program, "--version"], `they need \`${program}\``);
   const node = await capture(["node", "--print", "process.execPath"], "they need Node.js 20 or newer, with npm");
 
   const env = { PATH: `${parent(node)}:/usr/bin:/bin` };

@@ -1,3 +1,4 @@
+import { posixLine } from "../../../../engine/quote.ts";
 import { requireIsolation } from "./process.ts";
 
 /** A program on a pseudo-terminal, which is hung up at the end of an `await using` block. */
@@ -10,9 +11,8 @@ export interface Terminal extends AsyncDisposable {
 /** Starts a program under `script`. */
 export function openTerminal(command: readonly string[], cwd: string, env: Record<string, string>): Terminal {
   requireIsolation();
-  const words = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
   const child = new Deno.Command("script", {
-    args: ["--quiet", "--flush", "--command", `stty cols 160 rows 50; exec ${words}`, "/dev/null"],
+    args: ["--quiet", "--flush", "--command", `stty cols 160 rows 50; exec ${posixLine(command)}`, "/dev/null"],
     cwd,
     env: { ...env, TERM: "xterm" },
     clearEnv: true,

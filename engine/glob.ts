@@ -36,14 +36,31 @@ function anchor(glob: string, { project, world }: Place): [folder: string | unde
   return [resolve(project, glob.split("/").slice(0, ups).join("/")), [first, ...rest].slice(ups).join("/")];
 }
 
+/** One spelling of a glob, ready to match. */
+interface Anchored {
+  /** Undefined if it may start anywhere. */
+  readonly folder?: string;
+  readonly pattern: readonly string[];
+}
+
+const anchors = new WeakMap<Place, Map<string, Anchored | undefined>>();
+
+function segmentsOf(path: string): string[] {
+  return path.toLowerCase().split("/").filter((segment) => segment !== "");
+}
+
 function covers(glob: string, path: string, place: Place, tree: boolean): boolean {
-  const anchored = anchor(glob, place);
+  const known = anchors.get(place) ?? anchors.set(place, new Map()).get(place)!;
+  if (!known.has(glob)) {
+    const found = anchor(glob, place);
+    known.set(glob, found && { folder: found[0], pattern: segmentsOf(found[1]) });
+  }
+  const anchored = known.get(glob);
   if (!anchored) return false;
-  const [folder, rest] = anchored;
+  const { folder, pattern } = anchored;
   const relative = below(folder ?? place.project, path);
   if (folder !== undefined && relative === undefined) return false;
-  const pattern = rest.toLowerCase().split("/").filter((segment) => segment !== "");
-  const segments = (relative ?? path).toLowerCase().split("/").filter((segment) => segment !== "");
+  const segments = segmentsOf(relative ?? path);
   // A glob that ends in a plain name covers a folder of that name whole. Outside the project, a bare name covers
   // only itself, or `build` would match all of /build/x.
   const whole = !hasWildcard(pattern.at(-1) ?? "") && (relative !== undefined || glob.includes("/"));
@@ -52,28 +69,40 @@ function covers(glob: string, path: string, place: Place, tree: boolean): boolea
   return tree && segments.length > 0 && !start.includes("**") && matchSegments(start, segments);
 }
 
+/** A glob without braces, and the longest plain text in it, which a path must hold to be worth the full test. */
+interface Spelling {
+  readonly glob: string;
+  readonly negated: boolean;
+  readonly needle: string;
+}
+
+const spellings = new WeakMap<readonly string[], readonly Spelling[]>();
+
+function spell(written: string): Spelling[] {
+  const negated = written[0] === "!";
+  return expandBraces(negated ? written.slice(1) : written).map((glob) => {
+    const last = baseName(glob).toLowerCase();
+    const plain = last.includes("[") || /^(\.\.?|~)$/.test(last) ? [""] : last.split(/[*?]/);
+    return { glob, negated, needle: plain.reduce((longest, text) => text.length > longest.length ? text : longest) };
+  });
+}
+
 /**
  * Whether a policy's globs cover a path. A glob with `!` in front takes paths out again. With `tree`, the path stands
  * for all that is in it.
  */
 export function globsCover(globs: readonly string[], path: string, place: Place, tree = false): boolean {
+  const all = spellings.get(globs) ?? spellings.set(globs, globs.flatMap(spell)).get(globs)!;
   const name = path.toLowerCase();
-  const hit = (glob: string, tree: boolean): boolean =>
-    expandBraces(glob).some((one) => (tree || mayCover(one, name)) && covers(one, path, place, tree));
-  return globs.some((glob) => glob[0] !== "!" && hit(glob, tree)) &&
-    !globs.some((glob) => glob[0] === "!" && hit(glob.slice(1), false));
-}
-
-/** A quick test that spares most globs the full one: the plain text at the end of a glob must occur in the path. */
-function mayCover(glob: string, lowerPath: string): boolean {
-  let start = glob.length;
-  while (start > 0 && !"/*?]~".includes(glob[start - 1])) start--;
-  return lowerPath.includes(glob.slice(start).toLowerCase());
+  return all.some(({ glob, negated, needle }) =>
+    !negated && (tree || name.includes(needle)) && covers(glob, path, place, tree)
+  ) &&
+    !all.some(({ glob, negated, needle }) => negated && name.includes(needle) && covers(glob, path, place, false));
 }
 
 /** The files on disk that a path with wildcards stands for, as a shell would list them. It does not follow `**`. */
 export function expandOnDisk(path: string, world: World): string[] {
-  if (!hasWildcard(path) || path.includes("**") || path.length > 4096) return [];
+  if (!hasWildcard(path) || path.includes("**") || path.length > 4096 || path.split("/").length > 64) return [];
   const pattern = baseName(path);
   const folders = hasWildcard(parent(path)) ? expandOnDisk(parent(path), world) : [parent(path)];
   const found: string[] = [];
@@ -88,19 +117,32 @@ export function expandOnDisk(path: string, world: World): string[] {
 
 /** The path with links resolved as far as it exists. */
 export function followLinks(path: string, world: World): string {
-  // No file system takes a longer path, and walking one up would cost the square of its length.
+  // No file system takes a longer path.
   if (path.length > 4096) return path;
-  const real = world.realPath(path);
-  if (real !== undefined || parent(path) === path) return real ?? path;
-  return resolve(followLinks(parent(path), world), `./${baseName(path)}`);
+  const whole = world.realPath(path);
+  if (whole !== undefined) return whole;
+  // What exists is a leading part of the path, so halving finds its end in a few looks at the disk.
+  const names = path.split("/");
+  let found = path;
+  for (let exists = 1, missing = names.length; exists + 1 < missing;) {
+    const count = (exists + missing) >> 1;
+    const start = names.slice(0, count).join("/");
+    const real = world.realPath(start);
+    if (real === undefined) missing = count;
+    else [exists, found] = [count, real === start ? path : resolve(real, `.${path.slice(start.length)}`)];
+  }
+  return found;
 }
 
 /** The paths to hold against a policy's globs for one that an agent wrote: itself, its matches, and their targets. */
 export function candidates(path: string, { project, world }: Place): string[] {
   // A pattern also stands for files that are not there yet, so its shortest matches are tried too.
-  const samples = (one: string): string[] =>
-    hasWildcard(one) ? [one.replaceAll("**/", "").replaceAll("*", ""), ...expandOnDisk(one, world)] : [];
-  const written = expandBraces(path).flatMap((one) => [one, ...samples(one).filter((sample) => !sample.endsWith("/"))]);
+  const shortest = path.replaceAll("**/", "").replaceAll("*", "");
+  const written = [
+    path,
+    ...shortest === path || shortest.endsWith("/") ? [] : [shortest],
+    ...expandOnDisk(path, world),
+  ];
   const targets = written.map((one) => {
     const real = followLinks(one, world);
     if (real === one) return one;

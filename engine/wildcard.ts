@@ -1,4 +1,4 @@
-import { LimitError } from "./limits.ts";
+import { LimitError, LIMITS } from "./limits.ts";
 
 const MOST_ALTERNATIVES = 10_000;
 
@@ -42,11 +42,17 @@ function inClass(members: string, char: string): boolean {
   return false;
 }
 
+/** Where the class that opens at `at` closes, or -1. No real class is long, and a search to the end would add up. */
+function closeOf(pattern: string, at: number): number {
+  const offset = pattern.slice(at, at + 128).indexOf("]", 2);
+  return offset < 0 ? -1 : at + offset;
+}
+
 /** Matches the whole text against a pattern with `*`, `?` and `[a-z]`. A pattern also matches its own spelling. */
 export function wildcard(pattern: string, text: string): boolean {
   if (pattern === text || !hasWildcard(pattern)) return pattern === text;
   return matchSequence(pattern.length, text.length, (at) => pattern[at] === "*", (at, item) => {
-    const close = pattern[at] === "[" ? pattern.indexOf("]", at + 2) : -1;
+    const close = pattern[at] === "[" ? closeOf(pattern, at) : -1;
     if (close < 0) return pattern[at] === "?" || pattern[at] === text[item] ? at + 1 : -1;
     const negated = pattern[at + 1] === "!" || pattern[at + 1] === "^";
     return inClass(pattern.slice(at + (negated ? 2 : 1), close), text[item]) !== negated ? close + 1 : -1;
@@ -58,8 +64,16 @@ export function expandBraces(text: string): string[] {
   if (!text.includes("{")) return [text];
   const open: { before: string[]; done: string[] }[] = [];
   let current = [""];
+  let made = 0;
   const append = (heads: string[], tails: string[]): string[] => {
-    if (heads.length * tails.length > MOST_ALTERNATIVES) {
+    const count = heads.length * tails.length;
+    made += count;
+    // The work on the way is bounded too, and so is the size of the result.
+    if (
+      count > MOST_ALTERNATIVES ||
+      count > 1 &&
+        (made > 20 * MOST_ALTERNATIVES || count * (heads[0].length + tails[0].length) > LIMITS.expandedCharacters)
+    ) {
       throw new LimitError(`a brace list expands to more than ${MOST_ALTERNATIVES} words. Use a loop or a wildcard`);
     }
     return heads.flatMap((head) => tails.map((tail) => head + tail));

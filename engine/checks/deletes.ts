@@ -3,29 +3,20 @@ import { followLinks, type Place } from "../glob.ts";
 import { baseName, below, parent, resolve, within } from "../paths.ts";
 import { listed } from "../shell/arguments.ts";
 import type { Touch } from "../shell/reading.ts";
+import { isScratch, tempFolder } from "../shell/scratch.ts";
 import { ELSEWHERE, hasUnknown } from "../shell/value.ts";
 import { hasWildcard, wildcard } from "../wildcard.ts";
 
 /** What a recursive delete would take with it. */
 export type Loss = "root-or-home" | "project" | "repository" | "outside" | "unknown";
 
-const TEMP_FOLDER =
-  /^((\/private)?(\/var)?\/tmp|(\/private)?\/var\/folders\/[^/]+\/[^/]+\/T|\/dev\/shm|(\w:|\/\w)(\/Windows|\/Users\/[^/]+\/AppData\/Local)?\/Te?mp)(?=\/|$)/i;
-
 /** Folders that tools make again by themselves. They may go even where it is not known whose they are. */
 const DISPOSABLE = "node_modules dist build target out coverage __pycache__ .pytest_cache .mypy_cache .ruff_cache " +
-  ".next .nuxt .turbo .vite .parcel-cache .venv venv .tox";
+  ".next .nuxt .turbo .vite .parcel-cache .venv venv .tox .cache";
 
 /** Whether a path segment matches about everything in its folder. */
 function isEverything(segment: string): boolean {
-  return /^\.?(\[[^\]]*\]|\?)*\*+$/.test(segment) && !/^\[[^!^]/.test(segment);
-}
-
-/** The temp folder that holds the path, if one does. */
-export function tempFolder(path: string, { world }: Place): string | undefined {
-  const named = ["TMPDIR", "TEMP", "TMP", "RUNNER_TEMP"].flatMap((name) => world.env(name) ?? [])
-    .map((folder) => resolve("/", folder)).find((folder) => parent(folder) !== folder && within(folder, path));
-  return named ?? TEMP_FOLDER.exec(path)?.[0];
+  return segment.length < 64 && /^\.?(\[[^\]]*\]|\?)*\*+$/.test(segment) && !/^\[[^!^]/.test(segment);
 }
 
 /** Whether deleting the path, which may hold wildcards, would delete the folder. */
@@ -49,10 +40,7 @@ function lossAt(path: string, place: Place, project: string | undefined, home: s
   if (project && takes(path, project)) return "project";
   const relative = project && below(project, path);
   if (relative) return lossInProject(relative);
-  // A home or a project may itself lie in a temp folder, and the nearer of the two counts.
-  const temp = tempFolder(path, place);
-  const scratch = temp !== undefined && temp !== path && !(within(home, path) && within(temp, home));
-  return scratch ? undefined : "outside";
+  return isScratch(path, { world: place.world, project: home }) ? undefined : "outside";
 }
 
 function loss(written: string, remote: boolean, place: Place): Loss | undefined {
@@ -86,7 +74,7 @@ const losses = new WeakMap<Touch, Loss | undefined>();
 /** The check for recursive deletes that would cause this kind of loss. */
 export function deletes(kind: Loss): (touch: Touch, place: Place) => boolean {
   return (touch, place) => {
-    if (touch.kind !== "delete" || !touch.tree || touch.moved) return false;
+    if (touch.kind !== "delete" || !touch.tree || touch.moved || touch.fresh) return false;
     if (!losses.has(touch)) losses.set(touch, loss(touch.path, touch.remote ?? false, place));
     return losses.get(touch) === kind;
   };

@@ -6,6 +6,10 @@ import type { Run } from "../shell/reading.ts";
 import { pathFrom } from "../shell/value.ts";
 import { hasWildcard } from "../wildcard.ts";
 
+/** Endings that show a name to be a file's, even where the line has yet to make it. */
+const FILE_ENDING =
+  /\.([cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|php|cs|[ch](pp)?|cc|sh|sql|vue|svelte|s?css|html|md|txt|json|ya?ml|toml|xml|lock|mod|sum|cfg|ini)$/i;
+
 function isGit(run: Run, verb: string): boolean {
   return run.program === "git" && run.operands[0]?.text === verb && !run.dry;
 }
@@ -13,7 +17,9 @@ function isGit(run: Run, verb: string): boolean {
 /** Whether `git checkout` is given files to overwrite, rather than a branch to switch to. */
 export function checksOutFiles(run: Run, { world }: Place): boolean {
   // Picking one side settles a conflict, and `-p` asks about each change.
-  if (!isGit(run, "checkout") || hasOption(run, "--ours --theirs -p --patch -m --merge --conflict")) return false;
+  if (!isGit(run, "checkout") || run.scratch || hasOption(run, "--ours --theirs -p --patch -m --merge --conflict")) {
+    return false;
+  }
   if (run.dashes !== undefined) return run.operands.length > run.dashes;
   if (hasOption(run, "-b -B --orphan -t --track --detach")) return false;
   const [, first, ...rest] = run.operands.map((word) => word.text);
@@ -25,27 +31,27 @@ export function checksOutFiles(run: Run, { world }: Place): boolean {
     return false;
   }
   return world.stat(pathFrom(run.cwd, first)) !== undefined ||
-    /\.([a-wyz]|[a-z][a-z\d]{1,4})$/i.test(first) &&
-      !/^(origin|upstream|feat|feature|fix|chore|release)\/|\d\.\w+$/.test(first);
+    FILE_ENDING.test(first) && !/^(origin|upstream|feat|feature|fix|chore|release|dependabot|renovate)\//.test(first);
 }
 
 /** The branches that a push names on the remote, each with whether its source is empty. */
 function pushedBranches(run: Run, { world }: Place): { isDefault: boolean; emptied: boolean }[] {
   const repository = repositoryOf(run, world);
   const refspecs = run.operands.slice(2).map((word) => word.text);
+  const defaults = defaultBranches(repository, world);
   return (refspecs.length > 0 ? refspecs : ["HEAD"]).map((refspec) => {
     const name = refspec.slice(refspec.indexOf(":") + 1).replace(/^\+?(refs\/)?(heads\/)?/, "");
     const branch = name === "HEAD" ? repository?.branch ?? "" : name;
-    return { isDefault: defaultBranches(repository, world).includes(branch), emptied: /^\+?:/.test(refspec) };
+    return { isDefault: defaults.includes(branch), emptied: /^\+?:/.test(refspec) };
   });
 }
 
 /** Whether a push deletes the remote's default branch. */
 export function deletesDefaultBranch(run: Run, place: Place): boolean {
-  return isGit(run, "push") &&
-    pushedBranches(run, place).some(({ isDefault, emptied }) =>
-      isDefault && (emptied || hasOption(run, "-d --delete"))
-    );
+  if (!isGit(run, "push")) return false;
+  const deletes = hasOption(run, "-d --delete");
+  return (deletes || run.operands.some(({ text }) => text.includes(":"))) &&
+    pushedBranches(run, place).some(({ isDefault, emptied }) => isDefault && (emptied || deletes));
 }
 
 /** Whether a push with a lease rewrites the remote's default branch. */

@@ -22,11 +22,16 @@ export type Check =
 /** The name of a search through text. */
 export type Scanner = "credentials" | "hidden-unicode" | "host-identity" | "private-names";
 
+/** A download counts as code where it starts a line; further on it is an argument or part of a string. */
+function runsDownload({ code }: Run): boolean {
+  return comesFrom(code, "download") && /^[ \t]*[\ufdd0\ufdd2]/m.test(code?.text ?? "");
+}
+
 const checks = {
   "git-checkout-files": { subject: "shell", run: checksOutFiles },
   "git-delete-default-branch": { subject: "shell", run: deletesDefaultBranch },
   "git-force-default-branch": { subject: "shell", run: forcesDefaultBranch },
-  "runs-download": { subject: "shell", run: (run) => comesFrom(run.code, "download") },
+  "runs-download": { subject: "shell", run: runsDownload },
   "drops-data": { subject: "shell", run: dropsData },
   "delete-root-or-home": { subject: "write", touch: deletes("root-or-home") },
   "delete-project": { subject: "write", touch: deletes("project") },

@@ -1,23 +1,24 @@
 import type { Hit } from "../decision.ts";
 import type { Place } from "../glob.ts";
-import { within } from "../paths.ts";
 import { entryFor, listed } from "../shell/arguments.ts";
 import type { Run } from "../shell/reading.ts";
+import { isScratch } from "../shell/scratch.ts";
 import { pathFrom } from "../shell/value.ts";
-import { tempFolder } from "./deletes.ts";
 
 /** Comments and quoted text, which may mention anything. */
 const QUOTED = /--.*|\/\*[^]*?(?:\*\/|$)|'[^']*(?:'|$)|"[^"]*(?:"|$)|`[^`]*(?:`|$)/g;
 
 function inSql(code: string): string | undefined {
-  const bare = code.replace(QUOTED, (found) => /^['"`]/.test(found) ? " x " : " ").replace(/^[\\.].*|^go$/gim, ";");
+  if (!/drop|truncate|delete/i.test(code)) return undefined;
+  const bare = code.replace(QUOTED, (found) => /^['"`]/.test(found) ? " x " : " ")
+    .replace(/^[\\.#].*|^go$|\b(begin|then|loop)\b/gim, ";");
   for (const statement of bare.split(";")) {
     const text = statement.replace(/\s+/g, " ").trim().toUpperCase();
     const found = /^(DROP (DATABASE|SCHEMA|TABLE|KEYSPACE|OWNED)|TRUNCATE)(?= \S)/.exec(text)?.[0] ??
       (/^DELETE FROM /.test(text) && !/ (WHERE (?!(1 ?= ?1|TRUE)$)|LIMIT )/.test(text)
         ? "DELETE with no WHERE"
         : undefined) ??
-      (text.startsWith("ALTER TABLE ") && text.includes(" DROP COLUMN ") ? "DROP COLUMN" : undefined);
+      (text.startsWith("ALTER TABLE ") && / DROP (COLUMN|PARTITION) /.test(text) ? "DROP COLUMN" : undefined);
     if (found) return found;
   }
 }
@@ -33,7 +34,8 @@ function inRedis(code: string): string | undefined {
 
 /** Database clients, and how to search what they are given. Some are clients only under one subcommand. */
 const CLIENTS: Readonly<Record<string, { search(code: string): string | undefined; verbs?: string }>> = {
-  "psql pgcli mysql mariadb mycli sqlite3 sqlite duckdb sqlcmd cqlsh clickhouse-client snowsql usql": { search: inSql },
+  "psql pgcli mysql mariadb mycli litecli mysqlsh sqlplus sqlite3 sqlite duckdb sqlcmd cqlsh clickhouse-client snowsql usql":
+    { search: inSql },
   "cockroach clickhouse bq wrangler turso prisma supabase heroku manage.py rails": {
     search: inSql,
     verbs: "sql client query execute shell pg:psql dbshell dbconsole",
@@ -43,11 +45,10 @@ const CLIENTS: Readonly<Record<string, { search(code: string): string | undefine
 };
 
 /** A file database that lives in memory or in a temp folder holds nothing worth keeping. */
-function isScratch(run: Run, place: Place): boolean {
+function isThrowaway(run: Run, place: Place): boolean {
   if (!listed("sqlite3 sqlite duckdb", run.program)) return false;
   const file = run.operands[0]?.text ?? ":memory:";
-  const path = pathFrom(run.cwd, file);
-  return file === ":memory:" || tempFolder(path, place) !== undefined && !within(place.project, path);
+  return file === ":memory:" || isScratch(pathFrom(run.cwd, file), place);
 }
 
 /** Whether a database client is given a statement that drops or empties something. */
@@ -55,9 +56,9 @@ export function dropsData(run: Run, place: Place): Hit | false {
   const client = entryFor(CLIENTS, run.program);
   if (!client || run.dry || client.verbs && !run.operands.some(({ text }) => listed(client.verbs, text))) return false;
   const given = client.search === inRedis ? run.operands.slice(0, 1) : run.operands;
-  for (const code of [...given, ...run.options.map((option) => option.value), run.input]) {
+  for (const code of [...given, ...run.options.map((option) => option.value), run.input, run.code]) {
     const detail = code && client.search(code.text);
-    if (detail) return !isScratch(run, place) && { detail, span: run.span };
+    if (detail) return !isThrowaway(run, place) && { detail, span: run.span };
   }
   return false;
 }

@@ -13,6 +13,9 @@ const GIT_COMMANDS = "add am apply bisect blame branch cat-file checkout cherry-
   "describe diff fetch gc grep help init log ls-files ls-remote ls-tree merge merge-base mv pull push rebase reflog " +
   "remote reset restore rev-list rev-parse revert rm show show-ref stash status submodule switch symbolic-ref tag worktree";
 
+/** Reading a program's settings from disk costs as much as this many words. */
+const LOOKUP = 200;
+
 /** Follows an alias: `start` and its expansion, or the script after `!`, with the words that came after it. */
 function follow(run: Run, name: string, start: string, expansion: string, rest: readonly Value[], frame: Frame): void {
   const key = `${run.program} ${name}`;
@@ -27,6 +30,7 @@ function follow(run: Run, name: string, start: string, expansion: string, rest: 
 export function git(run: Run, frame: Frame): void {
   const [verb] = run.operands;
   const known = !verb || listed(GIT_COMMANDS, verb.text);
+  if (!known) frame.line.charge(LOOKUP);
   const alias = known
     ? undefined
     : gitConfig(run, frame.line, frame.line.place.world).get(`alias.${verb.text.toLowerCase()}`);
@@ -60,6 +64,7 @@ function ghAliases(config: string): [string, string][] {
 
 /** Follows the user's gh aliases, in which `$1` is a word and leftover words are appended. */
 export function gh(run: Run, frame: Frame): void {
+  frame.line.charge(LOOKUP);
   for (const [name, expansion] of ghAliases(ghConfig(frame.line.place.world))) {
     const names = name.split(" ");
     if (!names.every((part, at) => run.words[at]?.text === part)) continue;

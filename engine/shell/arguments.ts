@@ -12,7 +12,7 @@ export interface Grammar {
   readonly pairs?: string;
   /** Long options that may be shortened. */
   readonly abbreviated?: string;
-  /** Options that make it do nothing. */
+  /** Options that make it do nothing. A subcommand without its own has the program's. */
   readonly dry?: string;
   /** Without a style, `-ab` is two options. */
   readonly style?: "single-dash" | "powershell" | "cmd";
@@ -61,9 +61,15 @@ export function listed(list: string | undefined, name: string): boolean {
   return list !== undefined && list.includes(name) && namesIn(list).includes(name);
 }
 
+const indexes = new WeakMap<object, Map<string, unknown>>();
+
 /** The entry of a table whose key lists the name. */
 export function entryFor<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
-  for (const key in table) if (listed(key, name)) return table[key];
+  let found = indexes.get(table);
+  if (!found) indexes.set(table, found = new Map());
+  if (found.has(name)) return found.get(name) as T;
+  // Only names that are in the table are remembered, so the memory is bounded by the table.
+  for (const key in table) if (listed(key, name)) return found.set(name, table[key]).get(name) as T;
 }
 
 /** Whether one of the listed options was given. */
@@ -76,13 +82,17 @@ export function optionValues(args: Pick<Arguments, "options">, list: string | un
   return args.options.flatMap((option) => option.value && listed(list, option.name) ? [option.value] : []);
 }
 
-function isOption(text: string, { style }: Grammar): boolean {
-  return style === "cmd" ? /^(\/\/?[a-z?](:\S*)?)+$/i.test(text) : text[0] === "-" && text.length > 1;
+function isOption(text: string, style: Grammar["style"]): boolean {
+  return style === "cmd" ? /^(\/\/?[a-z?](:[^\s/]*)?){1,16}$/i.test(text) : text[0] === "-" && text.length > 1;
 }
 
 /** The options in one word, each with the value that is attached to it. */
-function unpack(text: string, grammar: Grammar, takesValue: (name: string) => boolean): [string, string?][] {
-  const { style, abbreviated, attached } = grammar;
+function unpack(
+  text: string,
+  style: Grammar["style"],
+  { abbreviated, attached }: Grammar,
+  takesValue: (name: string) => boolean,
+): [string, string?][] {
   if (style === "cmd") return text.toLowerCase().split("/").filter(Boolean).map((flag) => [`/${flag[0]}`]);
   if (style || text[1] === "-") {
     const at = text.indexOf(style === "powershell" ? ":" : "=");
@@ -94,6 +104,7 @@ function unpack(text: string, grammar: Grammar, takesValue: (name: string) => bo
     }
     return [at < 0 ? [name] : [name, text.slice(at + 1)]];
   }
+  if (takesValue(text)) return [[text]];
   const options: [string, string?][] = [];
   // No real cluster is longer than the alphabet twice.
   for (let at = 1; at < Math.min(text.length, 64); at++) {
@@ -119,10 +130,10 @@ export function parseArguments<G extends Grammar>(
     listed(grammar.values, name) || listed(program.globals, name) || listed(grammar.pairs, name);
   for (let at = 0; at < words.length; at++) {
     const word = words[at];
-    const styled = { ...grammar, style: grammar.style ?? program.style };
+    const style = grammar.style ?? program.style;
     if (!ended && word.text === "--") {
       [ended, dashes] = [true, operands.length];
-    } else if (ended || !isOption(word.text, styled)) {
+    } else if (ended || !isOption(word.text, style)) {
       const verbs = operands.length === verbCount ? grammar.verbs : undefined;
       const verb = verbs && entryFor(verbs, word.text);
       if (verb) [grammar, verbCount] = [verb as G, verbCount + 1];
@@ -130,13 +141,13 @@ export function parseArguments<G extends Grammar>(
       operands.push(word);
       ended ||= operands.length - verbCount > (grammar.optionsEnd ?? Infinity);
     } else {
-      for (const [name, attached] of unpack(word.text, styled, takesValue)) {
+      for (const [name, attached] of unpack(word.text, style, grammar, takesValue)) {
         const value = attached !== undefined ? { ...word, text: attached } : takesValue(name) ? words[++at] : undefined;
         if (listed(grammar.pairs, name)) at++;
         const nextOperand = !value && words[at + 1]?.text[0] !== "-" ? operands.length : undefined;
         options.push({ name, value, word: word.text, global: operands.length === 0, nextOperand });
         const on = !/^(\$?false|none)$/i.test(value?.text ?? "");
-        dry ||= on && (listed("--help -help /?", name) || listed(grammar.dry, name) || listed(program.dry, name));
+        dry ||= on && (listed("--help -help /?", name) || listed(grammar.dry ?? program.dry, name));
       }
     }
   }

@@ -3,8 +3,8 @@ import { cwdOf, folderOf, type Frame, inside, pathOf } from "./line.ts";
 import { variable } from "./parameters.ts";
 import type { Program } from "./programs/program.ts";
 import type { Run } from "./reading.ts";
-import { ELSEWHERE, hasUnknown, join, originsOf, split, unknown, type Value } from "./value.ts";
-import { linesOf, walkScript } from "./walk.ts";
+import { ELSEWHERE, hasUnknown, join, linesOf, originsOf, split, UNKNOWN, unknown, type Value } from "./value.ts";
+import { walkScript } from "./walk.ts";
 
 function changeFolder(run: Run, frame: Frame): void {
   const { scope } = frame;
@@ -26,11 +26,15 @@ function changeFolder(run: Run, frame: Frame): void {
   scope.set("PWD", [{ text: folder.length > 4096 ? ELSEWHERE : folder }]);
 }
 
-function read(run: Run, { scope, input = unknown() }: Frame): void {
+function read(run: Run, { line, scope, input = unknown() }: Frame): void {
   const names = run.operands.length > 0 ? run.operands.map((name) => name.text) : ["REPLY"];
   const [first = { text: "" }] = linesOf(input);
+  line.charge(first.text.length >> 3);
   const fields = names.length === 1 || hasUnknown(first.text) ? undefined : split(first, /\s+/);
+  const splitsAtEquals = names.length > 1 && scope.get("IFS")?.[0]?.text === "=";
   names.forEach((name, at) => {
+    // The key of a `KEY=value` line gives nothing away.
+    if (at === 0 && splitsAtEquals && !fields) return scope.set(name, [unknown()]);
     const rest = fields?.slice(at, at === names.length - 1 ? undefined : at + 1);
     scope.set(name, [rest ? join(rest, " ") : names.length === 1 ? first : unknown(input)]);
   });
@@ -51,19 +55,36 @@ function set(run: Run, { scope, dialect }: Frame): void {
   });
 }
 
-function declare(run: Run, { scope }: Frame): void {
+function declare(run: Run, frame: Frame): void {
+  const { scope } = frame;
   const exported = run.program === "export" || hasOption(run, "-x");
   for (const word of run.operands) {
     const at = word.text.indexOf("=");
     if (at > 0) scope.set(word.text.slice(0, at), [{ ...word, text: word.text.slice(at + 1) }], exported);
     else if (exported && scope.get(word.text)) scope.set(word.text, scope.get(word.text), true);
   }
-  loadVariables(run.operands, scope);
+  loadVariables(run.operands, frame);
 }
 
 /** Remembers that a file's contents are now in the environment, where `env` would print them. */
-function loadVariables(sources: readonly Value[], scope: Frame["scope"]): void {
-  if (originsOf(sources)) scope.set("-environment", [unknown(...sources, ...scope.get("-environment") ?? [])], true);
+function loadVariables(sources: readonly Value[], { line, scope }: Frame): void {
+  if (!originsOf(sources)) return;
+  const loaded = { text: UNKNOWN, origins: originsOf([...sources, ...scope.get("-environment") ?? []]) };
+  line.chargeFor([loaded]);
+  scope.set("-environment", [loaded], true);
+}
+
+function alias({ operands }: Run, { scope }: Frame): void {
+  for (const word of operands) {
+    const at = word.text.indexOf("=");
+    if (at > 0) scope.set(`-alias ${word.text.slice(0, at)}`, [{ ...word, text: word.text.slice(at + 1) }]);
+  }
+}
+
+function shift({ operands }: Run, { line, scope }: Frame): void {
+  const rest = scope.get("@")?.slice(Number(operands[0]?.text ?? 1));
+  line.charge((rest?.length ?? 0) >> 4);
+  scope.set("@", rest);
 }
 
 function evaluate(run: Run, frame: Frame, code: Value): void {
@@ -82,7 +103,8 @@ export const BUILTINS: Readonly<Record<string, Program>> = {
   "export declare typeset local readonly": { code: declare },
   "unset": { code: (run, { scope }) => run.operands.forEach((name) => scope.set(name.text, [{ text: "" }])) },
   "set": { code: set },
-  "shift": { code: (run, { scope }) => scope.set("@", scope.get("@")?.slice(Number(run.operands[0]?.text ?? 1))) },
+  "shift": { code: shift },
+  "alias": { code: alias },
   "read": { values: "-a -d -i -n -N -p -t -u", code: read },
   "mapfile readarray": {
     values: "-d -n -O -s -u",
@@ -99,7 +121,7 @@ export const BUILTINS: Readonly<Record<string, Program>> = {
     code(run, frame) {
       const [file = unknown()] = run.operands;
       const code = file.text === "/dev/stdin" ? run.input ?? unknown() : frame.line.contents(pathOf(frame, file));
-      loadVariables([code], frame.scope);
+      loadVariables([code], frame);
       evaluate(run, frame, code);
     },
   },

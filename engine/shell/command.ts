@@ -9,16 +9,28 @@ import { walk, walkScript } from "./walk.ts";
 import { isWindowsCommand } from "./windows.ts";
 import { expandOne, expandWord, runSubstitutions } from "./words.ts";
 
-function assign(node: Syntax.Assignment, frame: Frame, exported: boolean): void {
-  const { name, value, append, index } = node;
+function assign(name: string, node: Syntax.Assignment, frame: Frame, exported: boolean): void {
+  const { value, append, index } = node;
   const before = append ? frame.scope.get(name) ?? [unknown()] : [];
+  frame.line.charge(1);
   if (index) runSubstitutions(index, frame);
   const values = value.type === "ArrayValue"
     ? [...before, ...value.elements.flatMap((element) => expandWord(element, frame))]
     : [join([...before.slice(0, 1), expandOne(value, frame)])];
-  if (append) frame.line.charge(values.length, values[0]?.text.length);
+  if (append) frame.line.charge(values.length >> 4, (values[0]?.text.length ?? 0) >> 4);
   // PowerShell's `$env:NAME = …` arrives here as a plain assignment.
   frame.scope.set(name, index ? [unknown()] : values, exported || frame.dialect !== "posix");
+}
+
+function callAlias(name: string, args: readonly Value[], frame: Frame): boolean {
+  const key = `-alias ${name}`;
+  const expansion = frame.scope.get(key)?.[0];
+  if (!expansion) return false;
+  const scope = frame.scope.child();
+  scope.set(key, undefined);
+  scope.set("@", args);
+  walkScript(join([expansion, { text: ' "$@"' }]), inside(frame, { scope, nested: true }));
+  return true;
 }
 
 function callFunction(name: string, args: readonly Value[], frame: Frame): boolean {
@@ -43,19 +55,22 @@ export function simpleCommand(node: Syntax.Command, outer: Frame): void {
     return walkScript({ text: frame.source.text.slice(node.pos, node.end) }, { ...frame, nested: true }, "powershell");
   }
   const words = node.name ? expandWord(node.name, frame) : [];
+  const exports = words[0]?.text === "export" || node.args.some(({ text }) => /^-\w{0,9}x/.test(text));
   for (const arg of node.args) {
     if (arg.type === "Word") { for (const word of expandWord(arg, frame)) words.push(word); }
-    else assign(arg, frame, words[0]?.text === "export" || words.some((word) => /^-\w*x/.test(word.text)));
+    else assign(words[0]?.text === "alias" ? `-alias ${arg.name}` : arg.name, arg, frame, exports);
   }
-  frame.line.charge(1 + words.length);
+  frame.line.charge(node.redirects.length);
   frame = redirect(node.redirects, frame);
   const prefix = node.prefix.filter((item) => item.type === "Assignment");
   const name = words[0]?.text;
   // A builtin changes the shell that it runs in, so it gets no scope of its own.
   if (name && prefix.length > 0 && !entryFor(BUILTINS, name)) frame = { ...frame, scope: frame.scope.child() };
-  for (const assignment of prefix) assign(assignment, frame, name !== undefined);
+  for (const assignment of prefix) assign(assignment.name, assignment, frame, name !== undefined);
   if (name === undefined) {
     // `$(< file)`
     if (node.redirects.length > 0 && prefix.length === 0 && frame.input) frame.out(frame.input, frame);
-  } else if (!callFunction(name, words.slice(1), frame)) invoke(words, frame);
+  } else if (!callAlias(name, words.slice(1), frame) && !callFunction(name, words.slice(1), frame)) {
+    invoke(words, frame);
+  }
 }

@@ -1,29 +1,22 @@
 import { listed, optionValues } from "./arguments.ts";
-import { invoke } from "./invoke.ts";
-import { type Frame, inside, pathOf, touch } from "./line.ts";
+import type { Frame } from "./line.ts";
 import type { Run } from "./reading.ts";
-import { join, originsOf, PLAIN, split, unknown, type Value } from "./value.ts";
-import { linesOf } from "./walk.ts";
+import { remove } from "./scratch.ts";
+import { join, PLAIN, unknown, type Value } from "./value.ts";
+import { runFor, runWith } from "./xargs.ts";
 
-/** Tests that pick out some files by something other than their name. */
-const NARROWING = "-regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm " +
-  "-empty -inum -samefile -links -lname -xtype";
-
-/** Runs a command with `item` wherever `marker` stands in its words. */
-function runFor(command: readonly Value[], marker: string, item: Value, frame: Frame): void {
-  const words = command.map((word) =>
-    word.text.includes(marker)
-      ? { text: word.text.replaceAll(marker, () => item.text), origins: originsOf([word, item]) }
-      : word
-  );
-  frame.line.charge(0, words.reduce((size, word) => size + word.text.length, 0));
-  if (words.length > 0) invoke(words, inside(frame, { input: undefined, decisive: false }));
-}
+/** Tests that pick out some files by something other than a name that can be written as a glob. */
+const NARROWING =
+  /^-(i?regex|[amcB](time|min)|[ac]?newer\w*|used|size|(no)?(user|group)|[ug]id|perm|executable|empty|inum|samefile|links|i?lname|xtype)$/;
 
 /** What one alternative of an expression has selected so far. */
 interface Selection {
   names: string[];
   narrowed: boolean;
+}
+
+function size(words: readonly Value[]): number {
+  return words.reduce((sum, { text }) => sum + text.length, 0);
 }
 
 /** Reads `find`. What it finds is written as a glob, such as `./**` followed by `/*.pyc`. */
@@ -35,7 +28,10 @@ export function find({ words }: Run, frame: Frame): void {
   const expression = tests < 0 ? [] : words.slice(tests);
   const rootsOnly = expression.some(({ text }, at) => text === "-maxdepth" && expression[at + 1]?.text === "0");
   const found = ({ names, narrowed }: Selection): Value[] => {
-    frame.line.charge(roots.length * (names.length + 1));
+    frame.line.charge(
+      roots.length * (names.length + 1),
+      size(roots) * (names.length + 1) + roots.length * names.join("").length,
+    );
     const leaves = names.length > 0 ? names : [narrowed ? PLAIN : "*"];
     return rootsOnly ? roots : roots.flatMap((root) => leaves.map((leaf) => ({ text: `${root.text}/**/${leaf}` })));
   };
@@ -56,7 +52,7 @@ export function find({ words }: Run, frame: Frame): void {
       const pattern = expression[++at]?.text ?? "";
       const name = test.endsWith("name") && test !== "-wholename" ? pattern : pattern.replace(/^(\.|\*+)\//, "");
       if (!negated && name !== "*") selection.names.push(name);
-    } else if (listed(NARROWING, test) || test === "-type" && expression[at + 1]?.text === "l") {
+    } else if (NARROWING.test(test) || test === "-type" && expression[at + 1]?.text === "l") {
       selection.narrowed ||= !negated;
     } else if (test === "-prune") pruned = true;
     else if (listed("-o -or", test) && depth === 0) {
@@ -64,7 +60,7 @@ export function find({ words }: Run, frame: Frame): void {
       [selection, pruned] = [{ names: [], narrowed: false }, false];
     } else if (test === "-delete") {
       acted = true;
-      for (const item of found(selection)) touch(frame, "delete", pathOf(frame, item), { tree: true });
+      for (const item of found(selection)) remove(item, true, frame);
     } else if (listed("-exec -execdir -ok -okdir", test)) {
       acted = true;
       const command: Value[] = [];
@@ -84,33 +80,11 @@ export function find({ words }: Run, frame: Frame): void {
 /** Reads `fd PATTERN PATH --exec COMMAND`. */
 export function fd(run: Run, frame: Frame): void {
   const at = run.words.findIndex(({ text }) => listed("-x -X --exec --exec-batch", text));
-  const own = at < 0 ? run.operands : run.operands.filter((word) => run.words.slice(0, at).includes(word));
-  const [pattern, root = { text: "." }] = own;
+  const [pattern, root = { text: "." }] = run.operands.slice(0, 2).filter((word) =>
+    at < 0 || run.words.indexOf(word) < at
+  );
   const name = pattern?.text.replace(/[\\^$]/g, "").replace(/^\.\*?$/, "");
   const item = { text: `${root.text}/**/${name || (optionValues(run, "-e --extension").length > 0 ? PLAIN : "*")}` };
   if (at < 0) return frame.out(item, frame);
   runWith(run.words.slice(at + 1), "{}", [item], frame);
-}
-
-function runWith(command: readonly Value[], marker: string, items: readonly Value[], frame: Frame): void {
-  const marked = command.some((word) => word.text.includes(marker)) ? command : [...command, { text: marker }];
-  for (const item of items) runFor(marked, marker, item, frame);
-}
-
-/** Reads `xargs`. */
-export function xargs(run: Run, frame: Frame): void {
-  const input = optionValues(run, "-a --arg-file").length > 0 ? unknown() : run.input ?? unknown();
-  const command = run.operands.length > 0 ? run.operands : [{ text: "echo" }];
-  const replace = run.options.findLast((option) => listed("-I -i -J --replace", option.name));
-  if (replace) return linesOf(input).forEach((item) => runFor(command, replace.value?.text || "{}", item, frame));
-  invoke([...command, ...split(input, /[\s\0]+/)], inside(frame, { input: undefined }));
-}
-
-/** Reads GNU `parallel`, which gives its command to a shell. */
-export function parallel(run: Run, frame: Frame): void {
-  const at = run.operands.findIndex(({ text }) => text === ":::");
-  const items = at < 0 ? linesOf(run.input ?? unknown()) : run.operands.slice(at + 1);
-  const script = join(run.operands.slice(0, at < 0 ? undefined : at), " ");
-  const marked = script.text.includes("{}") ? script : join([script, { text: " {}" }]);
-  runWith([{ text: "sh" }, { text: "-c" }, marked], "{}", items, frame);
 }

@@ -1,7 +1,8 @@
 import type { Dialect } from "../call.ts";
 import { hasOption, optionValues } from "./arguments.ts";
-import { contentsOf } from "./files.ts";
-import { type Language, readInline } from "./inline.ts";
+import { contentsOf, useFiles } from "./files.ts";
+import { readInline } from "./inline.ts";
+import type { Language } from "./inline_program.ts";
 import { invoke } from "./invoke.ts";
 import { type Frame, inside, pathOf } from "./line.ts";
 import type { Run } from "./reading.ts";
@@ -68,19 +69,24 @@ export function windowsShell(dialect: Dialect): (run: Run, frame: Frame) => void
 /** Python, Node and their kin. `inline` are the options whose value is a program. */
 export function interpreter(
   inline: string,
-  language?: Language,
+  language: Language,
 ): (run: Run, frame: Frame, operands: readonly Value[]) => void {
   return (run, frame, operands) => {
     const [module] = optionValues(run, language === "python" ? "-m" : "");
     if (module) {
       return runByName([module, ...run.words.slice(run.words.indexOf(module) + 1 || run.words.length)], frame);
     }
-    const given = optionValues(run, inline);
+    // `deno eval` takes its program as an operand.
+    const given = inline ? optionValues(run, inline) : operands.slice(0, 1);
+    // With these, Perl and Ruby go through their files line by line, as sed does.
+    if (language === "ruby" && given.length > 0 && hasOption(run, "-n -p")) {
+      return useFiles(run, { prints: "changed", writes: "-i", keysOnly: /s\/=\.[*+]\$?\/[^$]/ }, operands, frame);
+    }
     const [file] = operands;
     const stored = given.length === 0 && !isStdin(file);
     if (stored && !frame.line.wrote(pathOf(frame, file))) return runByName(operands, frame);
     run.code = given.length > 0 ? join(given, "\n") : stored ? contentsOf(file, frame) : run.input;
-    if (run.code && language) readInline(run.code.text, language, hasOption(run, "-p --print"), inside(frame));
+    if (run.code) readInline(run.code.text, language, hasOption(run, "-p --print -pe"), inside(frame));
     frame.out(unknown(), frame);
   };
 }

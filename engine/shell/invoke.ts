@@ -1,10 +1,11 @@
 import { hasOption, listed, optionValues, parseArguments } from "./arguments.ts";
-import { useFiles } from "./files.ts";
+import { contentsOf, useFiles } from "./files.ts";
 import { runFile, runShellCode } from "./interpreters.ts";
 import { cwdOf, folderOf, type Frame, inside, pathOf } from "./line.ts";
 import { programName, programNamed } from "./programs/mod.ts";
 import type { Wrapping } from "./programs/program.ts";
 import type { Run } from "./reading.ts";
+import { inScratch } from "./scratch.ts";
 import { ELSEWHERE, hasUnknown, join, unknown, type Value } from "./value.ts";
 
 function unwrap(run: Run, wraps: Wrapping, operands: readonly Value[], outer: Frame): void {
@@ -12,7 +13,10 @@ function unwrap(run: Run, wraps: Wrapping, operands: readonly Value[], outer: Fr
   // These two run their command in the same shell.
   const scope = listed("command builtin", run.program) ? outer.scope : outer.scope.child(wraps.remote);
   const frame = inside(outer, { scope, remote: outer.remote || wraps.remote === true });
-  if (wraps.remote) scope.set("PWD", [{ text: ELSEWHERE }]);
+  if (wraps.remote) {
+    scope.set("PWD", [{ text: ELSEWHERE }]);
+    scope.set("-sealed", wraps.mounts && !hasOption(run, wraps.mounts) ? [] : undefined, true);
+  }
   const end = command.findIndex((word) => !/^(\w+=|--?$)/.test(word.text));
   const assignments = [...optionValues(run, wraps.env), ...command.slice(0, end < 0 ? undefined : end)];
   command = end < 0 ? [] : command.slice(end);
@@ -20,8 +24,8 @@ function unwrap(run: Run, wraps: Wrapping, operands: readonly Value[], outer: Fr
     const at = text.indexOf("=");
     if (at > 0) scope.set(text.slice(0, at), [{ text: text.slice(at + 1), origins }], true);
   }
-  const [script] = optionValues(run, wraps.script);
-  if (script) runShellCode(run, script, frame, wraps.joins);
+  const scripts = optionValues(run, wraps.script);
+  if (scripts.length > 0) runShellCode(run, join(scripts, "\n"), frame, wraps.joins);
   else if (command.length > 0 && wraps.joins) runShellCode(run, join(command, " "), frame, wraps.joins);
   else if (command.length > 0) invoke(command, frame);
   else if (run.input && (wraps.shell === true || hasOption(run, wraps.shell))) {
@@ -35,7 +39,8 @@ export function invoke(words: readonly Value[], outer: Frame): void {
   const { line, scope } = outer;
   const program = programName(name.text);
   const known = programNamed(program, args, outer.dialect);
-  const { grammar, verbCount, ...parsed } = parseArguments(args, known);
+  const parsed = parseArguments(args, known);
+  const { grammar, verbCount } = parsed;
   let frame = outer;
   for (const { name, value, global } of parsed.options) {
     if (!value || !(listed(grammar.chdir, name) || global && listed(known.chdir, name))) continue;
@@ -46,8 +51,29 @@ export function invoke(words: readonly Value[], outer: Frame): void {
   const index = line.runs.length;
   const { input, remote, decisive, span } = frame;
   const env = (name: string): Value | undefined => scope.exported(name, index);
-  const run: Run = { ...parsed, program, words: args, cwd: cwdOf(frame), input, remote, decisive, span, index, env };
-  line.charge(words.length);
+  const { options, dashes, dry, hasVerbs } = parsed;
+  const cwd = cwdOf(frame);
+  const scratch = known.checkout !== undefined && !hasOption(parsed, known.checkout) && !env("GIT_DIR") &&
+    !env("GIT_WORK_TREE") && inScratch(frame);
+  const run: Run = {
+    program,
+    words: args,
+    options,
+    operands: parsed.operands,
+    dashes,
+    dry,
+    hasVerbs,
+    cwd,
+    input,
+    remote,
+    scratch,
+    decisive,
+    span,
+    index,
+    env,
+  };
+  // Every rule looks at every run.
+  line.charge(2 + words.length + options.length, words.reduce((size, word) => size + word.text.length, 0) >> 2);
   line.runs.push(run);
 
   const operands = parsed.operands.slice(verbCount);
@@ -58,7 +84,15 @@ export function invoke(words: readonly Value[], outer: Frame): void {
   else if (name.text.includes("/") && line.wrote(pathOf(frame, name))) runFile(run, name, args, frame);
   else if (code) code(run, frame, operands);
   else if (files) useFiles(run, files, operands, frame);
-  else if (wraps && !hasOption(run, wraps.unless) && (!wraps.only || listed(wraps.only, operands[0]?.text ?? ""))) {
+  else if (
+    wraps && !hasOption(run, wraps.unless) && (!wraps.only || listed(wraps.only, operands[wraps.skip ?? 0]?.text ?? ""))
+  ) {
     unwrap(run, wraps, operands, frame);
-  } else frame.out(unknown(), frame);
+  } else {
+    // Rules may search what it is given, as they do for a database client.
+    const scripts = optionValues(run, grammar.reads).map((file) => contentsOf(file, frame));
+    if (scripts.length > 0) run.code = join(scripts, "\n");
+    line.chargeFor([input]);
+    frame.out(unknown(), frame);
+  }
 }

@@ -1,6 +1,7 @@
 import type { Dialect } from "../call.ts";
 import type { Place } from "../glob.ts";
 import { LimitError, LIMITS } from "../limits.ts";
+import { countUntil } from "./history.ts";
 import type { Syntax } from "./parser.ts";
 import type { Reading, Run, Span, Touch } from "./reading.ts";
 import type { Scope } from "./scope.ts";
@@ -37,12 +38,14 @@ export class Line implements Reading {
   readonly following = new Set<string>();
   /** Traps run last, when the variables that they name have been set. */
   readonly traps: { code: Value; frame: Frame }[] = [];
+  /** Folders that did not exist until the line made them. */
+  readonly made = new Set<string>();
   partial = false;
-  readonly #files = new Map<string, { after: number; value: Value; append: boolean }[]>();
+  readonly #files = new Map<string, { time: number; value: Value; append: boolean }[]>();
   #words = 0;
   #characters = 0;
 
-  constructor(readonly place: Place) {}
+  constructor(readonly place: Place, readonly cwd: string) {}
 
   /** Counts work, and gives up once there is too much. */
   charge(words: number, characters = 0): void {
@@ -54,10 +57,16 @@ export class Line implements Reading {
     }
   }
 
+  /** Counts the work of going through the values once. */
+  chargeFor(values: readonly (Value | undefined)[]): void {
+    for (const value of values) this.charge(value?.origins?.length ?? 0, value?.text.length);
+  }
+
   /** Notes what the line puts in a file. */
   store(path: string, value: Value, append: boolean): void {
+    this.charge(1);
     const history = this.#files.get(path) ?? [];
-    history.push({ after: this.runs.length, value, append });
+    history.push({ time: this.runs.length, value, append });
     this.#files.set(path, history);
   }
 
@@ -74,11 +83,14 @@ export class Line implements Reading {
   }
 
   contents(path: string, run?: Run): Value {
-    const history = this.#files.get(path)?.filter(({ after }) => !run || after <= run.index) ?? [];
-    const start = history.findLastIndex(({ append }) => !append);
-    const origin: Origin = { kind: "file", path, optional: history.length > 0, remote: run?.remote };
-    const pieces = history.slice(Math.max(start, 0)).map(({ value }) => value);
-    this.charge(history.length, pieces.reduce((size, { text }) => size + text.length, 0));
+    const history = this.#files.get(path) ?? [];
+    const end = countUntil(history, run?.index ?? Infinity);
+    let start = end - 1;
+    while (history[start]?.append) start--;
+    const origin: Origin = { kind: "file", path, optional: end > 0, remote: run?.remote };
+    const pieces = history.slice(Math.max(start, 0), end).map(({ value }) => value);
+    this.charge(1 + (pieces.length >> 2));
+    this.chargeFor(pieces);
     return join(start < 0 ? [{ text: STORED, origins: [origin] }, ...pieces] : pieces);
   }
 }
@@ -102,7 +114,9 @@ export function cwdOf(frame: Frame): string {
 
 /** The path that a word names. */
 export function pathOf(frame: Frame, word: Value): string {
-  return pathFrom(cwdOf(frame), word.text);
+  const cwd = cwdOf(frame);
+  frame.line.charge((cwd.length + word.text.length) >> 4);
+  return pathFrom(cwd, word.text);
 }
 
 /** Where `cd` to the word would lead. */
@@ -113,7 +127,8 @@ export function folderOf(frame: Frame, word: Value): string {
 /** Notes something done to a file. */
 export function touch(frame: Frame, kind: Touch["kind"], path: string, more: Partial<Touch> = {}): void {
   const { line, remote, span } = frame;
-  line.charge(1);
+  // Each path is looked up on disk and held against every glob, which costs as much as many words.
+  line.charge(8 + (path.length >> 3));
   line.touches.push({ kind, path, remote, span, after: line.runs.length, ...more });
 }
 
@@ -123,12 +138,12 @@ export const transcript: Sink = (value, frame) => {
 };
 
 /** Opens a file for writing, as a redirect does. */
-export function writer(frame: Frame, word: Value, append = false): Sink {
+export function writer(frame: Frame, word: Value, append = false, tree = false): Sink {
   const path = pathOf(frame, word);
   if (word.text === "/dev/stdout" || word.text === "-") return frame.out;
   if (/^\/dev\/(stderr|tty|fd\/[12])$/.test(path)) return transcript;
   if (path === "/dev/null") return () => {};
-  touch(frame, "write", path);
+  touch(frame, "write", path, { tree });
   // A write that may not happen leaves what was there as a possibility.
   frame.line.store(path, { text: "" }, append || frame.conditional);
   return (value) => frame.line.store(path, value, true);
@@ -138,7 +153,7 @@ export function writer(frame: Frame, word: Value, append = false): Sink {
 export function capture(frame: Frame, action: (frame: Frame) => void, changes: Partial<Frame> = {}): Value {
   const printed: Value[] = [];
   const out: Sink = (value) => {
-    frame.line.charge(value.origins?.length ?? 0, value.text.length);
+    frame.line.chargeFor([value]);
     printed.push(value);
   };
   action(inside(frame, { scope: frame.scope.child(), decisive: false, out, ...changes }));

@@ -55,14 +55,19 @@ function hasAll(items: readonly string[], run: Run): boolean {
   });
 }
 
+/** `<scratch>` stands for a git command in a temp checkout that the line went to. */
 function hasAny(items: readonly string[], run: Run): boolean {
   return items.some((item) =>
-    item[0] === "-" ? flagOptions(item, run).length > 0 : run.operands.some((word) => isWord(item, word.text))
+    item === "<scratch>"
+      ? run.scratch
+      : item[0] === "-"
+      ? flagOptions(item, run).length > 0
+      : run.operands.some((word) => isWord(item, word.text))
   );
 }
 
 function isSet(assignment: string, run: Run): boolean {
-  const [name, pattern = "*"] = assignment.split("=", 2);
+  const [, name, pattern = "*"] = /^([^=]*)(?:=(.*))?$/s.exec(assignment)!;
   return isWord(pattern, run.env(name)?.text);
 }
 

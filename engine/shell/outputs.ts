@@ -2,10 +2,12 @@ import { findRepository } from "../git/repository.ts";
 import { baseName } from "../paths.ts";
 import { hasWildcard } from "../wildcard.ts";
 import { hasOption, optionValues } from "./arguments.ts";
+import { contentsOf } from "./files.ts";
 import { type Frame, pathOf } from "./line.ts";
 import type { Program, Programs } from "./programs/program.ts";
 import type { Run } from "./reading.ts";
-import { hasUnknown, join, originsOf, PLAIN, unknown, type Value } from "./value.ts";
+import { makeFolder } from "./scratch.ts";
+import { hasUnknown, join, oneName, originsOf, PLAIN, unknown, type Value } from "./value.ts";
 
 function prints(output: (run: Run, frame: Frame) => Value | string | undefined): Program["code"] {
   return (run, frame) => {
@@ -50,10 +52,37 @@ function dirname({ operands: [path] }: Run): string | undefined {
   return at < 0 ? "." : path.text.slice(0, at) || "/";
 }
 
+function basename({ operands: [path, suffix] }: Run): string {
+  if (!path || hasUnknown(path.text)) return PLAIN;
+  const name = baseName(path.text.replace(/(?<=.)\/$/, ""));
+  return oneName(
+    suffix?.text && name.endsWith(suffix.text) ? name.slice(0, -suffix.text.length) || name : name,
+    path.text,
+  );
+}
+
+/** `ls` prints the names that a wildcard stands for, and with no operand all names. */
+function list(run: Run): Value | string | undefined {
+  if (hasOption(run, "-l")) return undefined;
+  if (run.operands.length === 0) return "*";
+  const names = hasOption(run, "-d") || run.operands.every((word) => hasWildcard(word.text));
+  return names ? join(run.operands, "\n") : undefined;
+}
+
 function childItems(run: Run): string {
   const [folder = { text: "." }, pattern] = [...optionValues(run, "-path -literalpath"), ...run.operands];
   const [filter = pattern] = optionValues(run, "-filter -include");
-  return hasWildcard(folder.text) && !filter ? folder.text : `${folder.text}/${filter ? `**/${filter.text}` : "*"}`;
+  if (hasWildcard(folder.text) && !filter) return folder.text;
+  return `${folder.text}/${filter || hasOption(run, "-recurse -r") ? "**/" : ""}${filter?.text ?? "*"}`;
+}
+
+/** Files that a git command prints by name, as in `git show HEAD:FILE` or `git diff FILE`. */
+export function gitShows(run: Run, frame: Frame, operands: readonly Value[]): void {
+  const summary = hasOption(run, "--stat --name-only --name-status --numstat --shortstat --quiet -q -s -e -t");
+  const patch = run.operands[0].text !== "log" || hasOption(run, "-p -u --patch");
+  const paths = summary || !patch ? [] : operands.filter(({ text }) => !/^:[!^(]/.test(text));
+  const files = paths.map(({ text }) => contentsOf({ text: text.slice(text.indexOf(":") + 1) }, frame));
+  frame.out(unknown(join(files)), frame);
 }
 
 /** What the everyday questions to git print. */
@@ -73,25 +102,22 @@ export function gitOutput(run: Run, frame: Frame): Value {
 export const OUTPUTS: Programs = {
   "echo write-output write-host": { optionsEnd: 0, code: prints(echo) },
   "printf": { values: "-v", optionsEnd: 0, code: printf },
-  "true false : test [ mkdir sleep exit return wait": { code: () => {} },
+  "true false : test [ sleep exit return wait": { code: () => {} },
+  "mkdir": { values: "-m --mode", code: (run, frame) => run.operands.forEach((folder) => makeFolder(folder, frame)) },
   "pwd get-location": { code: prints((run) => run.cwd) },
   // Wherever it is asked to make it, what it makes is new and the line's own.
   "mktemp new-temporaryfile": { code: prints((run) => `/tmp/tmp.${PLAIN}${run.index}`) },
   "date seq uuidgen whoami id nproc uname hostname wc": { code: prints(() => PLAIN) },
   "dirname": { code: prints(dirname) },
-  "basename": { code: prints(({ operands: [path] }) => path && !hasUnknown(path.text) ? baseName(path.text) : PLAIN) },
+  "basename": { code: prints(basename) },
   "realpath readlink resolve-path": { code: prints(({ operands: [path] }, frame) => path && pathOf(frame, path)) },
   "join-path": { style: "powershell", code: prints((run) => join(run.operands, "/")) },
   "which": { code: prints(({ operands: [name] }) => name && `/usr/bin/${name.text}`) },
   "printenv": {
     code: prints((run, { scope }) => unknown(...run.operands.length > 0 ? [] : scope.get("-environment") ?? [])),
   },
-  "ls": {
-    code: prints((run) => {
-      const names = run.operands.every((word) => hasWildcard(word.text) || hasOption(run, "-d"));
-      return names && run.operands.length > 0 && !hasOption(run, "-l") ? join(run.operands, "\n") : undefined;
-    }),
-  },
+  "ls": { code: prints(list) },
+  "get-item gi": { style: "powershell", code: prints((run) => join(run.operands, "\n")) },
   "get-childitem gci": {
     style: "powershell",
     values: "-path -literalpath -filter -include -exclude -depth",

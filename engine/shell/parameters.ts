@@ -4,7 +4,7 @@ import { wildcard } from "../wildcard.ts";
 import { entryFor, listed } from "./arguments.ts";
 import type { Frame } from "./line.ts";
 import type { Syntax } from "./parser.ts";
-import { hasUnknown, join, PLAIN, unknown, type Value } from "./value.ts";
+import { hasUnknown, join, oneName, PLAIN, unknown, type Value } from "./value.ts";
 import { expandOne, runSubstitutions } from "./words.ts";
 
 /** Variables that name folders, with where they usually point. The agent's shell has the hook's values. */
@@ -22,8 +22,11 @@ const FOLDERS: Readonly<Record<string, string>> = {
 function inherited(name: string, frame: Frame): string | undefined {
   const { world } = frame.line.place;
   if (listed("$ ! ? # RANDOM PPID UID EUID USER USERNAME LOGNAME BASHPID SECONDS", name)) return PLAIN;
+  if (listed("SHELL BASH", name)) return "/bin/bash";
   const usual = entryFor(FOLDERS, name);
   const set = usual || name.endsWith("_PROJECT_DIR") ? world.env(name) : undefined;
+  // Outside Windows these are seldom set, and scripts use them as names of their own.
+  if (!set && frame.dialect === "posix" && listed("TEMP TMP", name)) return undefined;
   return set && !frame.remote ? resolve("/", set) : usual?.replace("~", () => homeFolder(world));
 }
 
@@ -41,19 +44,26 @@ export function variable(name: string, frame: Frame, index?: string): readonly V
     : selector === "*"
     ? [join(values, " ")]
     : [/^\d+$/.test(selector) ? values[Number(selector)] ?? { text: "" } : unknown()];
-  for (const { text, origins } of picked) frame.line.charge(1 + (origins?.length ?? 0), text.length);
+  frame.line.charge(picked.length);
+  frame.line.chargeFor(picked);
   return picked;
 }
 
+/** A variable that the line did not set. One named like a secret may come from a file that the line loaded. */
+export function unset(name: string, { scope }: Frame): Value {
+  return unknown(/KEY|TOKEN|SECRET|PASSW/.test(name) ? scope.get("-environment")?.[0] : undefined);
+}
+
 /** `${name#pattern}` and its kin. */
-function trim(value: Value, operator: string, pattern: string): Value {
+function trim(value: Value, operator: string, pattern: string, frame: Frame): Value {
   const { text } = value;
   if (hasUnknown(text + pattern) || text.length + pattern.length > 512) return unknown(value);
+  frame.line.charge(0, text.length * text.length * pattern.length);
   for (let step = 0; step <= text.length; step++) {
     const size = operator.length === 2 ? text.length - step : step;
     const at = operator[0] === "#" ? size : text.length - size;
     const [cut, kept] = operator[0] === "#" ? [text.slice(0, at), text.slice(at)] : [text.slice(at), text.slice(0, at)];
-    if (wildcard(pattern, cut)) return { ...value, text: kept };
+    if (wildcard(pattern, cut)) return { ...value, text: oneName(kept, text) };
   }
   return value;
 }
@@ -62,7 +72,9 @@ function trim(value: Value, operator: string, pattern: string): Value {
 export function parameter(part: Syntax.ParameterExpansionPart, frame: Frame): readonly Value[] {
   const { operation, prefix } = part;
   const values = variable(part.parameter, frame, part.index && expandOne(part.index, frame).text);
-  if (!operation) return prefix ? [prefix === "#" ? { text: PLAIN } : unknown()] : values ?? [unknown()];
+  if (!operation) {
+    return prefix ? [prefix === "#" ? { text: PLAIN } : unknown()] : values ?? [unset(part.parameter, frame)];
+  }
   if (operation.type !== "Default" && operation.type !== "Remove") {
     runSubstitutions(operation, frame);
     return [unknown(...values ?? [])];
@@ -70,7 +82,7 @@ export function parameter(part: Syntax.ParameterExpansionPart, frame: Frame): re
   const operand = expandOne(operation.operand, frame);
   if (prefix) return [unknown()];
   if (operation.type === "Remove") {
-    return values?.map((one) => trim(one, operation.operator, operand.text)) ?? [unknown()];
+    return values?.map((one) => trim(one, operation.operator, operand.text, frame)) ?? [unknown()];
   }
   if (operation.operator.endsWith("?")) return values ?? [unknown()];
   const set = values?.some((value) => value.text !== "");

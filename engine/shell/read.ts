@@ -33,7 +33,7 @@ function checkSize(command: string): void {
 /** Works out what a command line would run and touch, without running it. Throws only a `LimitError`. */
 export function readCommand(command: string, { cwd, dialect = "posix", input, project, world }: Start): Reading {
   checkSize(command);
-  const line = new Line({ project, world });
+  const line = new Line({ project, world }, cwd);
   const scope = new Scope(() => line.runs.length);
   scope.set("PWD", [{ text: cwd }]);
   // Bash ignores NUL, and a line saved on Windows is meant as if it had none of its carriage returns.

@@ -16,6 +16,8 @@ export interface Run extends Arguments {
   code?: Value;
   /** It runs on another machine or in a container. */
   readonly remote: boolean;
+  /** It works on a checkout in a temp folder that the line went to, where nothing is worth keeping. */
+  readonly scratch?: boolean;
   /** The line can succeed only if this run does. */
   readonly decisive: boolean;
   /** Its place among the runs. */
@@ -34,6 +36,8 @@ export interface Touch {
   /** The files live on somewhere else. */
   readonly moved?: boolean;
   readonly remote?: boolean;
+  /** Nothing was there before the line: it made the folder, or the container. */
+  readonly fresh?: boolean;
   /** How many runs come before it. */
   readonly after: number;
   readonly span?: Span;

@@ -1,4 +1,5 @@
-import { unknown, type Value } from "./value.ts";
+import { countUntil } from "./history.ts";
+import { originsOf, UNKNOWN, type Value } from "./value.ts";
 
 interface Binding {
   /** One value, or the items of an array. Undefined once the variable is unset. */
@@ -24,7 +25,8 @@ export class Scope {
   }
 
   #find(name: string, time: number): Binding | undefined {
-    const own = this.#bindings.get(name)?.findLast((binding) => binding.time <= time);
+    const history = this.#bindings.get(name);
+    const own = history?.[countUntil(history, time) - 1];
     if (own || !this.parent) return own;
     const inherited = this.parent.#find(name, time);
     return this.newProcess && !inherited?.exported ? undefined : inherited;
@@ -49,14 +51,27 @@ export class Scope {
     this.#bindings.set(name, history);
   }
 
-  /** Takes over what the children set, one of which ran. A variable on which they differ becomes unknown. */
-  merge(children: readonly Scope[]): void {
-    for (const name of new Set(children.flatMap((child) => [...child.#bindings.keys()]))) {
-      const outcomes = children.map((child) => child.#find(name, Infinity));
-      const spell = (binding?: Binding): string | undefined => binding?.values?.map((value) => value.text).join(" ");
-      const agreed = outcomes.every((outcome) => spell(outcome) === spell(outcomes[0]));
-      const values = agreed ? outcomes[0]?.values : [unknown(...outcomes.map((outcome) => outcome?.values?.[0]))];
-      this.set(name, values, outcomes.some((outcome) => outcome?.exported));
+  /**
+   * Takes over what the children set, one of which ran. A variable on which they differ becomes unknown. Returns how
+   * many variables that was.
+   */
+  merge(children: readonly Scope[]): number {
+    const changed = new Map<string, (Binding | undefined)[]>();
+    for (const child of children) {
+      for (const [name, history] of child.#bindings) {
+        if (!changed.get(name)?.push(history.at(-1))) changed.set(name, [history.at(-1)]);
+      }
     }
+    for (const [name, outcomes] of changed) {
+      if (outcomes.length < children.length) outcomes.push(this.#find(name, Infinity));
+      const first = outcomes[0]?.values;
+      const agreed = outcomes.every((outcome) =>
+        outcome?.values?.length === first?.length &&
+        (first ?? []).every(({ text }, at) => outcome?.values?.[at].text === text)
+      );
+      const origins = originsOf(outcomes.map((outcome) => outcome?.values?.[0]));
+      this.set(name, agreed ? first : [{ text: UNKNOWN, origins }], outcomes.some((outcome) => outcome?.exported));
+    }
+    return changed.size;
   }
 }

@@ -45,6 +45,18 @@ export function split(value: Value, separator: RegExp): Value[] {
   return value.text.split(separator).filter((text) => text !== "").map((text) => ({ ...value, text }));
 }
 
+/** Above this many lines of input, a loop is read once, for a line that is not known. */
+const MOST_LINES = 256;
+
+/** The lines of a value, or one unknown line if there are too many to read each. */
+export function linesOf(value: Value): Value[] {
+  const lines: Value[] = [];
+  for (const [text] of value.text.matchAll(/[^\n\0]+/g)) {
+    if (lines.push({ ...value, text }) > MOST_LINES) return [unknown(value)];
+  }
+  return lines;
+}
+
 /** Whether some part of the text could be anything. */
 export function hasUnknown(text: string): boolean {
   return text.includes(UNKNOWN) || text.includes(STORED);
@@ -58,6 +70,11 @@ export function comesFrom(value: Value | undefined, kind: Origin["kind"]): boole
 /** The text, if all of it is certain. */
 export function certain(value: Value): string | undefined {
   return hasUnknown(value.text) || value.text.includes(PLAIN) || comesFrom(value, "guess") ? undefined : value.text;
+}
+
+/** A part cut from a wildcard: the `*` that is left of `*.zip` stands for some names, no longer for all. */
+export function oneName(part: string, whole: string): string {
+  return part === "*" && whole.replace(/\/$/, "") !== "*" ? PLAIN : part;
 }
 
 /** The path that the text names from `cwd`. One that starts unknown stays under a root of its own. */

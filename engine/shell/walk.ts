@@ -3,17 +3,15 @@ import { simpleCommand } from "./command.ts";
 import { capture, type Frame, inside, tooDeep } from "./line.ts";
 import { parse, type Syntax } from "./parser.ts";
 import { redirect } from "./redirects.ts";
-import { split, unknown, type Value } from "./value.ts";
-import { looksLikePowerShell, toPosix } from "./windows.ts";
+import { toPosix } from "./to_posix.ts";
+import { linesOf, unknown, type Value } from "./value.ts";
+import { looksLikePowerShell } from "./windows.ts";
 import { expandWord, runSubstitutions } from "./words.ts";
-
-/** Above this many lines of input, a loop is read once, for a line that is not known. */
-const MOST_LINES = 256;
 
 /** Reads a script that the line hands to a shell, or the line itself. */
 export function walkScript(script: Value, frame: Frame, dialect: Dialect = frame.dialect): void {
   const text = dialect === "posix" ? script.text : toPosix(script.text, dialect);
-  frame.line.charge(frame.nested ? text.length >> 4 : 0);
+  frame.line.charge(frame.nested ? 4 + (text.length >> 4) : 0);
   const parsed = parse(text);
   const nested = frame.nested || dialect !== "posix";
   walkParsed(parsed, inside(frame, { source: { ...script, text }, dialect, nested }));
@@ -50,11 +48,17 @@ function walkBranches(branches: readonly (Parameters<typeof walk>[0] | undefined
     if (branch) walk(branch, inside(frame, { scope, decisive: false, conditional: true }));
     return leaves(branch) ? [] : [scope];
   });
-  frame.line.charge(branches.length);
-  frame.scope.merge(scopes);
+  frame.line.charge(branches.length + frame.scope.merge(scopes));
 }
 
-function walkAndOr({ commands, operators }: Syntax.AndOr, frame: Frame): void {
+function isTest(node: Syntax.PipelineNode): boolean {
+  return node.type === "TestCommand" || node.type === "Command" && /^(\[|test)$/.test(node.name?.text ?? "");
+}
+
+function walkAndOr({ commands, operators }: Syntax.AndOr, outer: Frame): void {
+  // Other commands are expected to succeed, but what follows a test may well not run.
+  const optional = isTest(commands[0]) && operators.every((operator) => operator === "&&");
+  const frame = optional ? { ...outer, scope: outer.scope.child() } : outer;
   const rethrows = (node: Syntax.PipelineNode): boolean =>
     node.type === "Command" && node.name?.text === "exit" && node.args[0]?.text !== "0";
   const lastMask = operators.findLastIndex((operator, at) => operator === "||" && !rethrows(commands[at + 1]));
@@ -62,6 +66,7 @@ function walkAndOr({ commands, operators }: Syntax.AndOr, frame: Frame): void {
     if (operators[at - 1] === "||") walkBranches([command, undefined], frame);
     else walk(command, { ...frame, decisive: frame.decisive && at > lastMask });
   });
+  if (optional && !leaves(commands.at(-1))) outer.line.charge(outer.scope.merge([frame.scope, outer.scope.child()]));
 }
 
 function walkPipeline({ commands, prefixes }: Syntax.Pipeline, frame: Frame): void {
@@ -75,14 +80,9 @@ function walkPipeline({ commands, prefixes }: Syntax.Pipeline, frame: Frame): vo
   if (commands.length > 0) walk(commands[commands.length - 1], { ...frame, input, decisive, scope });
 }
 
-/** The lines of a value, or one unknown line if there are too many to read each. */
-export function linesOf(value: Value): Value[] {
-  const lines = split(value, /[\n\0]/);
-  return lines.length > MOST_LINES ? [unknown(value)] : lines;
-}
-
 function walkLoop(node: Syntax.For | Syntax.Select | Syntax.While, frame: Frame): void {
   if (node.type === "While") {
+    frame.line.charge(0, node.clause.end - node.clause.pos);
     const reads = /\bread\b/.test(frame.source.text.slice(node.clause.pos, node.clause.end));
     const lines = reads && frame.input ? linesOf(frame.input) : [];
     for (const input of lines.length > 0 ? lines : [frame.input]) {
@@ -93,7 +93,6 @@ function walkLoop(node: Syntax.For | Syntax.Select | Syntax.While, frame: Frame)
   }
   const items = node.wordlist?.flatMap((word) => expandWord(word, frame)) ?? frame.scope.get("@") ?? [unknown()];
   for (const item of items) {
-    frame.line.charge(1);
     frame.scope.set(node.name.value, [item]);
     walk(node.body, frame);
   }
@@ -101,6 +100,7 @@ function walkLoop(node: Syntax.For | Syntax.Select | Syntax.While, frame: Frame)
 
 /** Reads one node. Every branch is taken, since any of them might be. */
 export function walk(node: Syntax.PipelineNode | Syntax.AndOr | Syntax.CompoundList, frame: Frame): void {
+  frame.line.charge(1);
   switch (node.type) {
     case "Command":
       return simpleCommand(node, frame);

@@ -1,16 +1,18 @@
 import { homeFolder } from "../folders.ts";
+import { LIMITS } from "../limits.ts";
 import { parent } from "../paths.ts";
 import { expandBraces } from "../wildcard.ts";
 import { capture, cwdOf, type Frame, inside } from "./line.ts";
-import { parameter, variable } from "./parameters.ts";
+import { parameter, unset, variable } from "./parameters.ts";
 import { forEachChild, type Syntax } from "./parser.ts";
-import { hasUnknown, join, PLAIN, unknown, type Value } from "./value.ts";
+import { hasUnknown, join, PLAIN, type Value } from "./value.ts";
 import { walkParsed } from "./walk.ts";
 
 /** Runs the substitutions anywhere below a node whose own value does not matter. */
 export function runSubstitutions(node: Syntax.SyntaxNode, frame: Frame): void {
   for (const pending = [node]; pending.length > 0;) {
     const next = pending.pop()!;
+    frame.line.charge(1);
     if (next.type === "Script") substitute(next, frame);
     else forEachChild(next, (child) => void pending.push(child));
   }
@@ -24,12 +26,14 @@ function substitute(script: Syntax.ParsedScript | undefined, frame: Frame): Valu
 }
 
 /** Literal text. In a script that was itself put together from unknown parts, those parts keep their origins. */
-function literal(text: string, { source }: Frame): Value {
+function literal(text: string, { source, line }: Frame): Value {
+  line.charge(0, text.length >> 2);
   return source.origins && hasUnknown(text) ? { text, origins: source.origins } : { text };
 }
 
 /** The value of one part. It has several only for `$@` and whole arrays. */
 function evaluate(part: Syntax.WordPart, frame: Frame): readonly Value[] {
+  frame.line.charge(1);
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -52,7 +56,7 @@ function evaluate(part: Syntax.WordPart, frame: Frame): readonly Value[] {
       return fields.map((field) => join(field));
     }
     case "SimpleExpansion":
-      return variable(part.text.slice(1), frame) ?? [unknown()];
+      return variable(part.text.slice(1), frame) ?? [unset(part.text, frame)];
     case "ParameterExpansion":
       return parameter(part, inside(frame));
     case "CommandExpansion":
@@ -112,7 +116,10 @@ function expandFields(parts: readonly (Syntax.WordPart | Value)[], frame: Frame)
     values.forEach((value, at) => {
       if (at > 0) open = false;
       if (!splits) return add(value);
-      value.text.split(/[ \t\n]+/).forEach((text, piece) => {
+      // One piece more than the limit allows is enough to reach it.
+      const pieces = value.text.split(/[ \t\n]+/, LIMITS.expandedWords + 1);
+      frame.line.charge(pieces.length - 1);
+      pieces.forEach((text, piece) => {
         if (piece > 0) open = false;
         if (text !== "") add({ ...value, text });
       });
@@ -133,6 +140,7 @@ export function expandWord(word: Syntax.Word, frame: Frame): Value[] {
     }
     const texts = alternatives(evaluate(part, frame)[0].text);
     frame.line.charge(spellings.length * texts.length * (spellings[0].length + 1));
+    frame.line.charge(0, spellings.length * texts.reduce((size, text) => size + text.length, 0));
     spellings = spellings.flatMap((spelling) => texts.map((text) => [...spelling, { text }]));
   }
   const tilde = word.text[0] === "~" || word.text[0] === "{";

@@ -1,5 +1,5 @@
-import { dd, download, rsync, tee } from "../files.ts";
 import { fd, find } from "../find.ts";
+import { dd, download, rsync, tee } from "../transfers.ts";
 import type { Program, Programs } from "./program.ts";
 
 const PATH = "-path -literalpath -filepath";
@@ -8,9 +8,12 @@ const SEARCH = {
   skip: 1,
   skipUnless: "-e --regexp -f --file",
   prints: "part",
-  keysOnly: /(^| )-\w*o\w* (-\w+ )*\^\(?(\[(A-Z|a-z|0-9|_|\^=|\^#|#|=)+\][*+]?|\\w[*+]|\w+)+\)?=?( |$)/,
+  selects: "-v --invert-match",
+  keysOnly: /(^| )-\w{0,4}o\w{0,4} (-\w+ )*\^(\[(\^#?=#?|[\w-]+|\[:\w+:\][\w-]*)\]|\\w|[\w()|*+?])+(=|=\))?( |$)/,
 } as const;
 const SEARCH_QUIET = "-q --quiet --silent -l --files-with-matches -c --count --files-without-match";
+
+const YQ: Program = { values: "-o -p", files: { prints: "changed", skip: 1, writes: "-i --inplace" } };
 
 /** A PowerShell command. Each takes `-WhatIf`, and any parameter may be shortened. */
 function cmdlet(values: string, files: Program["files"]): Program {
@@ -21,8 +24,9 @@ function cmdlet(values: string, files: Program["files"]): Program {
 /** Programs that print, write or delete the files that they are given. */
 export const FILE_TOOLS: Programs = {
   "rm": { abbreviated: "--recursive", files: { deletes: true, recursive: "-r -R --recursive" } },
-  "rmdir unlink": { files: { deletes: true } },
-  "rimraf del-cli": { files: { deletes: true, recursive: true } },
+  "unlink": { files: { deletes: true } },
+  "rmdir": { files: { deletes: "empty" } },
+  "rimraf del-cli premove": { files: { deletes: true, recursive: true } },
   "shred": { values: "-n -s", files: { writes: true } },
   "cp install scp": {
     values: "-t --target-directory -S -m -o -g -i -P",
@@ -37,9 +41,12 @@ export const FILE_TOOLS: Programs = {
   },
   "tee": { code: tee },
   "dd": { code: dd },
-  "truncate touch sponge": { values: "-s --size -r -d -t", files: { writes: true } },
-  "chmod chown chgrp chattr ed ex vi vim nvim nano": { values: "-c", files: { writes: true } },
-  "mkfs mke2fs mkswap blkdiscard": { values: "-t -L -b", files: { writes: true } },
+  "truncate sponge": { values: "-s --size -r", files: { writes: true } },
+  "touch": { values: "-r -d -t", files: { marks: true } },
+  "chmod chown chgrp chattr": { files: { marks: true } },
+  "ed ex vi vim nvim nano": { values: "-c", files: { writes: true } },
+  "mkfs mke2fs mkswap mkdosfs mkntfs blkdiscard": { values: "-t -L -b", files: { writes: true } },
+  "badblocks": { files: { writes: "-w" } },
   "wipefs": { dry: "-n --no-act", files: { writes: "-a --all -o --offset" } },
   "find": { style: "single-dash", code: find },
   "fd fdfind": { values: "-e --extension -t --type -d --max-depth -E --exclude", code: fd },
@@ -50,17 +57,17 @@ export const FILE_TOOLS: Programs = {
   "wget": { values: "-O --output-document -o -P -T -t -U --header", code: download },
   "http https xh fetch": { values: "-o --output", files: { downloads: true, output: "-o --output" } },
 
-  "cat": { files: { prints: "whole" } },
+  "cat pv": { files: { prints: "whole" } },
   "head tail": { values: "-n -c --lines --bytes", files: { prints: "part" } },
   "less more most bat batcat tac nl uniq strings type": { values: "-r --line-range -l", files: { prints: "part" } },
   "sort": { values: "-k -t -o --output", files: { prints: "part", output: "-o --output" } },
   "grep egrep fgrep zgrep": {
     values: `${SEARCH_VALUES} --include --exclude --exclude-dir -d`,
-    files: { ...SEARCH, options: "--include", quiet: `${SEARCH_QUIET} -L` },
+    files: { ...SEARCH, globs: "--include", quiet: `${SEARCH_QUIET} -L` },
   },
   "rg ag ack": {
     values: `${SEARCH_VALUES} -g --glob --iglob -t --type -T --type-not -r --replace -M --max-depth`,
-    files: { ...SEARCH, options: "-g --glob --iglob", quiet: `${SEARCH_QUIET} --files` },
+    files: { ...SEARCH, globs: "-g --glob --iglob", quiet: `${SEARCH_QUIET} --files` },
   },
   "sed gsed": {
     values: "-e --expression -f --file",
@@ -86,14 +93,23 @@ export const FILE_TOOLS: Programs = {
     values: "-f --indent",
     files: { skip: 1, skipUnless: "-f", prints: "changed", keysOnly: /(^|[ |])(keys|length)( |$)/ },
   },
-  "yq": { values: "-o -p", files: { prints: "changed", skip: 1, writes: "-i --inplace" } },
+  "yq": { ...YQ, verbs: { "e eval ea eval-all": YQ }, optionsEnd: Infinity },
+  "openssl": {
+    style: "single-dash",
+    verbs: {
+      "rsa ec pkey pkcs8 base64": {
+        values: "-in -out",
+        files: { skip: Infinity, options: "-in", prints: "changed", output: "-out", quiet: "-pubout -noout -pubin" },
+      },
+    },
+  },
+  "base64": { values: "-w", files: { prints: "changed", decodes: "-d -D --decode" } },
   "tr": { files: { skip: Infinity, prints: "changed" } },
   "diff sdiff colordiff": { values: "-U -x --exclude -I", files: { prints: "changed", quiet: "-q --brief" } },
-  "base64 base32 xxd od hexdump hd rev paste comm column fold fmt pr expand iconv zcat gunzip gzip envsubst json.tool":
-    {
-      values: "-w",
-      files: { prints: "changed" },
-    },
+  "base32 xxd od hexdump hd rev paste comm column fold fmt pr expand iconv zcat gunzip gzip envsubst json.tool": {
+    values: "-w",
+    files: { prints: "changed" },
+  },
 
   "remove-item ri": cmdlet("-filter -include -exclude", { deletes: true, recursive: "-recurse", options: PATH }),
   "rd": { style: "cmd", files: { deletes: true, recursive: "/s" } },
@@ -106,7 +122,9 @@ export const FILE_TOOLS: Programs = {
     quiet: "-quiet",
   }),
   "findstr": { style: "cmd", files: { skip: 1, prints: "part" } },
-  "select-object where-object sort-object out-string": cmdlet("", { skip: Infinity, prints: "part" }),
+  "select-object select sort-object out-string": cmdlet("", { skip: Infinity, prints: "part" }),
+  "where-object": cmdlet("", { skip: Infinity, prints: "part", selects: "-not -ne -notlike -notmatch -notin" }),
+  "[system.io.directory]::delete [io.directory]::delete": { files: { deletes: true, recursive: true } },
   "set-content add-content clear-content out-file new-item": cmdlet("-value -encoding -itemtype", {
     writes: true,
     options: PATH,

@@ -18,6 +18,7 @@ export function programName(word: string): string {
 /** The entry that describes a run of the program. Some names mean another program on Windows. */
 export function programNamed(name: string, args: readonly Value[], dialect: Dialect): Program {
   let key = /^(python|pypy)[\d.]*$/.test(name) ? "python" : name.replace(/^(mkfs(?=\.)|picket(?=-)).*/, "$1");
+  if (key.startsWith("newfs")) key = "mkfs";
   if (dialect !== "posix" && listed("rm rmdir rd del erase", name)) {
     const slashed = args.some(({ text }) => /^(\/\/?[sq])+$/i.test(text));
     const unix = args.some(({ text }) => /^-(rf|fr|rfv|-.*)$/i.test(text));

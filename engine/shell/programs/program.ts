@@ -18,6 +18,8 @@ export interface Wrapping {
   readonly env?: string;
   /** The command runs on another machine or in a container. */
   readonly remote?: boolean;
+  /** It starts a new container, which holds nothing of value unless one of these options is given. */
+  readonly mounts?: string;
   /** It wraps only these programs; any other operand is a subcommand of its own. */
   readonly only?: string;
   /** Options with which it runs nothing. */
@@ -32,6 +34,12 @@ export interface FileUse {
   readonly skipUnless?: string;
   /** Options whose value is one more file. */
   readonly options?: string;
+  /** Options whose value is a glob that picks files, or with `!` in front leaves them out. */
+  readonly globs?: string;
+  /** It keeps only the lines that match, unless one of these options is given. */
+  readonly selects?: string;
+  /** Options with which it decodes Base64. */
+  readonly decodes?: string;
   /** It prints its files or its input: whole, in part, or in another form. */
   readonly prints?: "whole" | "part" | "changed";
   /** Options with which it prints no contents. */
@@ -42,8 +50,10 @@ export interface FileUse {
   readonly writes?: true | string;
   /** Options whose value is a file that takes its output. */
   readonly output?: string;
-  /** It removes its files. */
-  readonly deletes?: true;
+  /** It changes its files' modes or times, and leaves their contents. */
+  readonly marks?: true;
+  /** It removes its files, or only those that are empty folders. */
+  readonly deletes?: true | "empty";
   /** It works on whole folders: always, or with one of these options. */
   readonly recursive?: true | string;
   /** It copies or moves its files to the last one. */
@@ -56,6 +66,10 @@ export interface FileUse {
 export interface Program extends Grammar {
   /** Options whose value is a folder to work in. */
   readonly chdir?: string;
+  /** It works on the checkout that it is started in, unless one of these options names another. */
+  readonly checkout?: string;
+  /** Options whose value is a file of statements for it to run. */
+  readonly reads?: string;
   readonly wraps?: Wrapping;
   readonly files?: FileUse;
   /** `operands` are those after the subcommands. */

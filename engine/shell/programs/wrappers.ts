@@ -1,5 +1,5 @@
-import { parallel, xargs } from "../find.ts";
 import { interpreter, shell, windowsShell } from "../interpreters.ts";
+import { parallel, xargs } from "../xargs.ts";
 import type { Program, Programs, Wrapping } from "./program.ts";
 
 /** A program whose options end where the wrapped command starts. */
@@ -9,25 +9,31 @@ function wrapper(values = "", wraps: Wrapping = {}, more: Program = {}): Program
 
 const RUNNER = wrapper("-p --package -c --call --from --with --python -w --workspace", { script: "-c --call" });
 
+const PACKAGED = "prisma drizzle-kit sequelize sequelize-cli knex typeorm supabase cdk sls serverless sst wrangler " +
+  "vercel firebase rimraf jest vitest tsc eslint playwright";
+
 /** Package managers that run a package's program when it is named in place of a subcommand. */
-const BY_NAME = wrapper("--filter -F -C --dir --cwd", {
-  only: "prisma drizzle-kit sequelize sequelize-cli knex typeorm supabase cdk sls serverless sst wrangler vercel " +
-    "firebase rimraf jest vitest tsc eslint playwright",
-}, { chdir: "-C --dir --cwd", verbs: { "exec dlx x": RUNNER } });
+const BY_NAME = wrapper("--filter -F -C --dir --cwd", { only: PACKAGED }, {
+  chdir: "-C --dir --cwd",
+  verbs: {
+    "exec dlx x": RUNNER,
+    "run": wrapper("", { only: PACKAGED }),
+    "workspace": wrapper("", { skip: 1, only: PACKAGED }),
+  },
+});
 
 const CONTAINER_VALUES = "-e --env --env-file -u --user -w --workdir --index";
 const IN_CONTAINER: Wrapping = { skip: 1, remote: true, env: "-e --env" };
-const CONTAINER_VERBS: Programs = {
-  exec: wrapper(CONTAINER_VALUES, IN_CONTAINER),
-  run: wrapper(
-    `${CONTAINER_VALUES} -v --volume --mount -p --publish --name --network --net --platform --entrypoint -l --label -m`,
-    IN_CONTAINER,
-  ),
-};
+const MOUNTS = "-v --volume --mount --volumes-from --device";
+const RUN_VALUES = `${CONTAINER_VALUES} ${MOUNTS} -p --publish --name --network --net --platform --entrypoint -l ` +
+  "--label -m --memory --cpus --gpus --add-host --cap-add --restart --pull --link --tmpfs -h --hostname";
+const EXEC = wrapper(CONTAINER_VALUES, IN_CONTAINER);
+const CONTAINER_VERBS: Programs = { exec: EXEC, run: wrapper(RUN_VALUES, { ...IN_CONTAINER, mounts: MOUNTS }) };
 const COMPOSE: Program = {
   values: "-f --file -p --project-name --profile --env-file --project-directory",
   dry: "--dry-run",
-  verbs: CONTAINER_VERBS,
+  // A service's volumes are named in its file.
+  verbs: { exec: EXEC, run: wrapper(RUN_VALUES, IN_CONTAINER) },
 };
 
 /** Programs that run other programs, or code. */
@@ -42,13 +48,14 @@ export const WRAPPERS: Programs = {
   "cmd": { style: "cmd", optionsEnd: 0, code: windowsShell("cmd") },
   "python py": { values: "-c -m -W -X", optionsEnd: 0, code: interpreter("-c", "python") },
   "node nodejs tsx ts-node": {
-    values: "-e --eval -p --print -r --require --import --loader",
+    values: "-e --eval -p --print -pe -r --require --import --loader",
     optionsEnd: 0,
-    code: interpreter("-e --eval -p --print", "javascript"),
+    code: interpreter("-e --eval -p --print -pe", "javascript"),
   },
-  "ruby php": { values: "-e -r -I -d", optionsEnd: 0, code: interpreter("-e -r") },
-  "perl": { values: "-e -E", attached: "-i -M -I -l", optionsEnd: 0, code: interpreter("-e -E") },
-  "deno": { verbs: { "run task": wrapper("-c --config --cwd") } },
+  "ruby": { values: "-e -r -I", attached: "-i", optionsEnd: 0, code: interpreter("-e", "ruby") },
+  "php": { values: "-r -d", optionsEnd: 0, code: interpreter("-r", "ruby") },
+  "perl": { values: "-e -E", attached: "-i -M -I -F", optionsEnd: 0, code: interpreter("-e -E", "ruby") },
+  "deno": { verbs: { "run task": wrapper("-c --config --cwd"), "eval": { code: interpreter("", "javascript") } } },
 
   "sudo doas": wrapper(
     "-u --user -g --group -h -p -C -D --chdir -R -T -U",
@@ -58,7 +65,8 @@ export const WRAPPERS: Programs = {
   "su runuser": { values: "-c --command -s -u -g", wraps: { skip: Infinity, script: "-c --command", shell: true } },
   "env": wrapper("-u --unset -C --chdir -S --split-string", { script: "-S --split-string" }, { chdir: "-C --chdir" }),
   "command": wrapper("", { unless: "-v -V" }),
-  "builtin nohup setsid unbuffer caffeinate chronic busybox cross-env pkexec noglob winpty shx call": wrapper(),
+  "builtin nohup setsid unbuffer caffeinate chronic busybox cross-env pkexec noglob winpty shx call unshare fakeroot arch xcrun entr systemd-run":
+    wrapper(),
   "exec": wrapper("-a"),
   "time": wrapper("-f --format -o --output"),
   "nice ionice": wrapper("-n --adjustment -c"),
@@ -69,6 +77,11 @@ export const WRAPPERS: Programs = {
   "flock": wrapper("-w --timeout -E -c --command", { skip: 1, script: "-c --command" }),
   "script": { values: "-c --command", wraps: { skip: 1, script: "-c --command" } },
   "watch": wrapper("-n --interval", { joins: "posix" }),
+  "tmux": {
+    values: "-L -S -f",
+    verbs: { "new new-session new-window neww split-window": wrapper("-s -n -t -c -x -y -e", { joins: "posix" }) },
+  },
+  "screen": wrapper("-S -t"),
   "nix-shell": { values: "--run --command", wraps: { skip: Infinity, script: "--run --command" } },
   "dotenv": wrapper("-e -f -v", {}, { verbs: { run: wrapper() } }),
   "xargs": {
@@ -85,7 +98,7 @@ export const WRAPPERS: Programs = {
   "uv poetry pipenv pdm pipx hatch rye conda mamba micromamba pixi doppler op dotenvx infisical railway": {
     verbs: { run: wrapper("-n --name -p --prefix --with --project --python --env-file --extra --group") },
   },
-  "bundle rbenv pyenv asdf": { verbs: { exec: wrapper() } },
+  "bundle rbenv pyenv asdf mise": { verbs: { exec: wrapper() } },
   "direnv aws-vault": { verbs: { exec: wrapper("", { skip: 1 }) } },
 
   "ssh": wrapper("-i -p -l -o -F -J -L -R -D -b -c -E -m -S -W", {
@@ -94,6 +107,9 @@ export const WRAPPERS: Programs = {
     remote: true,
     shell: true,
   }),
+  "vagrant": {
+    verbs: { ssh: { values: "-c --command", wraps: { skip: Infinity, script: "-c --command", remote: true } } },
+  },
   "sshpass": wrapper("-p -f"),
   "wsl": wrapper("-d --distribution -u --user --cd"),
   "chroot": wrapper("", { skip: 1, remote: true, shell: true }),

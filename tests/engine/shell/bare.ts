@@ -1,0 +1,33 @@
+import { judge } from "../../../engine/judge.ts";
+import { readCommand } from "../../../engine/shell/read.ts";
+import { BARE_STAGE } from "../../../policy/examples.ts";
+import { loadPolicy } from "../../../policy/load.ts";
+
+const policy = await loadPolicy(BARE_STAGE.world, { root: BARE_STAGE.project });
+
+/** The labelled commands, all written and labelled by a model. They are strings for the engine: never run them. */
+export const CASES = ["shell.jsonl", "shell_more.jsonl"].flatMap((name) =>
+  Deno.readTextFileSync(new URL(`../../data/${name}`, import.meta.url)).trim().split("\n").map((line) =>
+    JSON.parse(line)
+  )
+);
+
+/** Reads a command line on a machine with no files. */
+export function read(command, dialect?) {
+  const { project, world } = BARE_STAGE;
+  return readCommand(command, { cwd: project, project, world, dialect });
+}
+
+/** The default policy's decision on a command line. */
+export function decide(command, dialect?, { project, world } = BARE_STAGE) {
+  return judge({ event: "pre-tool", acts: [{ kind: "shell", command, dialect }], cwd: project, project }, {
+    policy,
+    world,
+  });
+}
+
+/** The rules that stop a command line. */
+export async function stoppedBy(command, dialect?, stage?) {
+  const { findings } = await decide(command, dialect, stage);
+  return findings.filter(({ verdict }) => verdict !== "warn").map(({ rule }) => rule);
+}

@@ -1,0 +1,15 @@
+import { assertEquals } from "../../support/assert.ts";
+import { CASES, stoppedBy } from "./bare.ts";
+
+for (const [kind, cases] of Object.entries(Object.groupBy(CASES, ({ kind }) => kind))) {
+  Deno.test(`the default policy gives each ${kind} case its label`, async () => {
+    const wrong = [];
+    for (const { command, dialect, expect } of cases) {
+      const rules = await stoppedBy(command, dialect);
+      if (rules.includes("over-limit") || (rules.length > 0 ? "stop" : "pass") !== expect) {
+        wrong.push({ command, expect, rules });
+      }
+    }
+    assertEquals(wrong, []);
+  });
+}

@@ -10,9 +10,12 @@ import { hasWildcard, wildcard } from "../wildcard.ts";
 /** What a recursive delete would take with it. */
 export type Loss = "root-or-home" | "project" | "repository" | "outside" | "unknown";
 
+/** What only ever holds a cache, and may go wherever it is. */
+const CACHES = "__pycache__ *.pyc .pytest_cache .mypy_cache .ruff_cache .DS_Store";
+
 /** Folders that tools make again by themselves. They may go even where it is not known whose they are. */
-const DISPOSABLE = "node_modules dist build target out coverage __pycache__ .pytest_cache .mypy_cache .ruff_cache " +
-  ".next .nuxt .turbo .vite .parcel-cache .venv venv .tox .cache";
+const DISPOSABLE =
+  "node_modules dist build target out coverage .next .nuxt .turbo .vite .parcel-cache .venv venv .tox .cache";
 
 /** Whether a path segment matches about everything in its folder. */
 function isEverything(segment: string): boolean {
@@ -31,7 +34,7 @@ function lossInProject(relative: string): Loss | undefined {
   const at = names.findIndex((name) => name[0] === "." && wildcard(name.toLowerCase(), ".git"));
   if (at < 0) return undefined;
   const part = names.slice(at + 1).join("/");
-  if (part !== "" && !/^(objects(\/pack)?|refs(\/heads)?|logs|modules)$/.test(part)) return undefined;
+  if (part !== "" && !/^(objects(\/pack)?|refs(\/heads|\/stash)?|logs|modules)$/.test(part)) return undefined;
   return names.slice(0, at).every((name) => name === "**") ? "project" : "repository";
 }
 
@@ -47,6 +50,7 @@ function loss(written: string, remote: boolean, place: Place): Loss | undefined 
   const segments = written.split("/");
   while (segments.length > 1 && isEverything(segments.at(-1)!)) segments.pop();
   const path = resolve("/", `${segments.join("/")}/`);
+  if (listed(CACHES, baseName(path))) return undefined;
   if ((remote || within(ELSEWHERE, path)) && listed(DISPOSABLE, baseName(path))) return undefined;
   if (hasUnknown(path[1] ?? "")) return "unknown";
 

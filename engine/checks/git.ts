@@ -3,7 +3,7 @@ import { defaultBranches } from "../git/repository.ts";
 import type { Place } from "../glob.ts";
 import { hasOption } from "../shell/arguments.ts";
 import type { Run } from "../shell/reading.ts";
-import { pathFrom } from "../shell/value.ts";
+import { comesFrom, pathFrom } from "../shell/value.ts";
 import { hasWildcard } from "../wildcard.ts";
 
 /** Endings that show a name to be a file's, even where the line has yet to make it. */
@@ -14,8 +14,15 @@ function isGit(run: Run, verb: string): boolean {
   return run.program === "git" && run.operands[0]?.text === verb && !run.dry;
 }
 
+/** Whether the output of `git diff` is applied in reverse, which comes to the same as checking its files out. */
+function revertsDiff(run: Run): boolean {
+  return comesFrom(run.input, "uncommitted") && (run.program === "patch" || isGit(run, "apply")) &&
+    hasOption(run, "-R --reverse") && !hasOption(run, "--check --dry-run --cached") && !run.scratch;
+}
+
 /** Whether `git checkout` is given files to overwrite, rather than a branch to switch to. */
 export function checksOutFiles(run: Run, { world }: Place): boolean {
+  if (revertsDiff(run)) return true;
   // Picking one side settles a conflict, and `-p` asks about each change.
   if (!isGit(run, "checkout") || run.scratch || hasOption(run, "--ours --theirs -p --patch -m --merge --conflict")) {
     return false;

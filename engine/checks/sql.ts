@@ -15,7 +15,7 @@ function inSql(code: string): string | undefined {
   for (const statement of bare.split(";")) {
     const text = statement.replace(/\s+/g, " ").trim().toUpperCase();
     const found = /^(DROP (DATABASE|SCHEMA|TABLE|KEYSPACE|OWNED)|TRUNCATE)(?= \S)/.exec(text)?.[0] ??
-      (/^DELETE FROM /.test(text) && !/ (WHERE (?!(1 ?= ?1|TRUE)$)|LIMIT )/.test(text)
+      (/(^|\) ?)DELETE FROM /.test(text) && !/ (WHERE (?!(1 ?= ?1|1|TRUE)$)|LIMIT )/.test(text)
         ? "DELETE with no WHERE"
         : undefined) ??
       (text.startsWith("ALTER TABLE ") && / DROP (COLUMN|PARTITION) /.test(text) ? "DROP COLUMN" : undefined);

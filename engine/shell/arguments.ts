@@ -125,7 +125,8 @@ export function parseArguments<G extends Grammar>(
   const options: Option[] = [];
   const operands: Value[] = [];
   let grammar: Partial<G> = program;
-  let verbCount = 0, dry = false, dashes: number | undefined, ended = false;
+  let dry = words.length === 1 && words[0].text === "--version";
+  let verbCount = 0, dashes: number | undefined, ended = false;
   const takesValue = (name: string): boolean =>
     listed(grammar.values, name) || listed(program.globals, name) || listed(grammar.pairs, name);
   for (let at = 0; at < words.length; at++) {

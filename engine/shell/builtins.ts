@@ -30,15 +30,16 @@ function read(run: Run, { line, scope, input = unknown() }: Frame): void {
   const names = run.operands.length > 0 ? run.operands.map((name) => name.text) : ["REPLY"];
   const [first = { text: "" }] = linesOf(input);
   line.charge(first.text.length >> 3);
-  const fields = names.length === 1 || hasUnknown(first.text) ? undefined : split(first, /\s+/);
-  const splitsAtEquals = names.length > 1 && scope.get("IFS")?.[0]?.text === "=";
+  const separator = scope.get("IFS")?.[0]?.text ?? " ";
+  const custom = /^\S$/.test(separator);
+  const fields = hasUnknown(first.text) ? undefined : split(first, custom ? separator : /\s+/);
   names.forEach((name, at) => {
-    // The key of a `KEY=value` line gives nothing away.
-    if (at === 0 && splitsAtEquals && !fields) return scope.set(name, [unknown()]);
     const rest = fields?.slice(at, at === names.length - 1 ? undefined : at + 1);
-    scope.set(name, [rest ? join(rest, " ") : names.length === 1 ? first : unknown(input)]);
+    // The key of a `KEY=value` line gives nothing away.
+    const whole = unknown(at === 0 && separator === "=" ? undefined : input);
+    scope.set(name, [names.length === 1 ? first : rest ? join(rest, custom ? separator : " ") : whole]);
   });
-  for (const array of optionValues(run, "-a")) scope.set(array.text, split(first, /\s+/));
+  for (const array of optionValues(run, "-a")) scope.set(array.text, fields ?? [first]);
 }
 
 function set(run: Run, { scope, dialect }: Frame): void {

@@ -64,6 +64,7 @@ export function simpleCommand(node: Syntax.Command, outer: Frame): void {
   frame = redirect(node.redirects, frame);
   const prefix = node.prefix.filter((item) => item.type === "Assignment");
   const name = words[0]?.text;
+  const separator = frame.scope.get("IFS");
   // A builtin changes the shell that it runs in, so it gets no scope of its own.
   if (name && prefix.length > 0 && !entryFor(BUILTINS, name)) frame = { ...frame, scope: frame.scope.child() };
   for (const assignment of prefix) assign(assignment.name, assignment, frame, name !== undefined);
@@ -73,4 +74,5 @@ export function simpleCommand(node: Syntax.Command, outer: Frame): void {
   } else if (!callAlias(name, words.slice(1), frame) && !callFunction(name, words.slice(1), frame)) {
     invoke(words, frame);
   }
+  if (name === "read" && prefix.length > 0) frame.scope.set("IFS", separator);
 }

@@ -1,6 +1,7 @@
 import { expandBraces } from "../wildcard.ts";
 import { hasOption, optionValues } from "./arguments.ts";
-import { type Frame, pathOf, touch, writer } from "./line.ts";
+import { readInline } from "./inline.ts";
+import { type Frame, inside, pathOf, touch, writer } from "./line.ts";
 import type { FileUse } from "./programs/program.ts";
 import type { Run } from "./reading.ts";
 import { remove } from "./scratch.ts";
@@ -66,6 +67,7 @@ function filesOf(run: Run, use: FileUse, operands: readonly Value[], frame: Fram
 /** Reads what a program does to files, from its entry in the table. */
 export function useFiles(run: Run, use: FileUse, operands: readonly Value[], frame: Frame): void {
   const files = filesOf(run, use, operands, frame);
+  if (use.scripted && operands.length > 0) readInline(operands[0].text, "ruby", false, inside(frame));
   if (use.transfers) transfer(run, use.transfers === "move", files, frame);
   else if (use.deletes) {
     const tree = given(run, use.recursive);

@@ -2,7 +2,7 @@ import { homeFolder } from "../folders.ts";
 import { cwdOf, type Frame } from "./line.ts";
 import { PLAIN, unknown } from "./value.ts";
 
-/** The languages whose plain cases are understood. Those of Perl and PHP read like Ruby's. */
+/** The languages whose plain cases are understood. Those of Perl, PHP and awk read like Ruby's. */
 export type Language = "python" | "javascript" | "ruby";
 
 /** A string that is not closed ends with its line, so that no quote is searched from twice. */

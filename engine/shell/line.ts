@@ -91,7 +91,9 @@ export class Line implements Reading {
     const pieces = history.slice(Math.max(start, 0), end).map(({ value }) => value);
     this.charge(1 + (pieces.length >> 2));
     this.chargeFor(pieces);
-    return join(start < 0 ? [{ text: STORED, origins: [origin] }, ...pieces] : pieces);
+    // What is added starts a line of its own, or its first word would be lost in what is not known.
+    const stored = { text: end > 0 ? `${STORED}\n` : STORED, origins: [origin] };
+    return join(start < 0 ? [stored, ...pieces] : pieces);
   }
 }
 

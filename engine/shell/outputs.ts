@@ -82,7 +82,8 @@ export function gitShows(run: Run, frame: Frame, operands: readonly Value[]): vo
   const patch = run.operands[0].text !== "log" || hasOption(run, "-p -u --patch");
   const paths = summary || !patch ? [] : operands.filter(({ text }) => !/^:[!^(]/.test(text));
   const files = paths.map(({ text }) => contentsOf({ text: text.slice(text.indexOf(":") + 1) }, frame));
-  frame.out(unknown(join(files)), frame);
+  const uncommitted = run.operands[0].text === "diff" && !operands.some(({ text }) => /\.\.|[~^]/.test(text));
+  frame.out(unknown(join(files), uncommitted ? { text: "", origins: [{ kind: "uncommitted" }] } : undefined), frame);
 }
 
 /** What the everyday questions to git print. */
@@ -91,7 +92,13 @@ export function gitOutput(run: Run, frame: Frame): Value {
   const repository = (): ReturnType<typeof findRepository> => findRepository(run.cwd, frame.line.place.world);
   const root = (): string => repository()?.root ?? (hasUnknown(run.cwd) ? run.cwd : frame.line.place.project);
   if (question === "rev-parse" && hasOption(run, "--show-toplevel")) return { text: root() };
-  if (question === "rev-parse" && hasOption(run, "--git-dir --git-common-dir")) return { text: `${root()}/.git` };
+  if (question === "rev-parse" && hasOption(run, "--git-dir --git-common-dir --absolute-git-dir")) {
+    return { text: `${root()}/.git` };
+  }
+  if (question === "ls-files" && run.options.every(({ name, global }) => global || name === "-z")) {
+    return { text: "**/*\n" };
+  }
+  if (hasOption(run, "--git-path --show-cdup --show-prefix --show-superproject-working-tree")) return unknown();
   const branch = question === "branch" && hasOption(run, "--show-current") || question === "symbolic-ref HEAD" ||
     question === "rev-parse HEAD" && hasOption(run, "--abbrev-ref");
   if (branch) return { text: repository()?.branch ?? PLAIN };

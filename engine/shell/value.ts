@@ -15,7 +15,7 @@ export const ELSEWHERE = `/${UNKNOWN}${PLAIN}`;
 /** Where part of a value came from. A guess is the default of a variable that may be set after all. */
 export type Origin =
   | { readonly kind: "file"; readonly path: string; readonly optional?: boolean; readonly remote?: boolean }
-  | { readonly kind: "download" | "guess" | "stdin" };
+  | { readonly kind: "download" | "guess" | "stdin" | "uncommitted" };
 
 /** A word, a variable, a file or a stream, as far as it can be known beforehand. */
 export interface Value {
@@ -41,7 +41,7 @@ export function join(values: readonly Value[], separator = ""): Value {
 }
 
 /** The pieces of a value between separators. */
-export function split(value: Value, separator: RegExp): Value[] {
+export function split(value: Value, separator: RegExp | string): Value[] {
   return value.text.split(separator).filter((text) => text !== "").map((text) => ({ ...value, text }));
 }
 

@@ -27,7 +27,7 @@ export const FILE_TOOLS: Programs = {
   "unlink": { files: { deletes: true } },
   "rmdir": { files: { deletes: "empty" } },
   "rimraf del-cli premove": { files: { deletes: true, recursive: true } },
-  "shred": { values: "-n -s", files: { writes: true } },
+  "shred": { values: "-n -s", files: { deletes: true } },
   "cp install scp": {
     values: "-t --target-directory -S -m -o -g -i -P",
     files: { transfers: "copy" },
@@ -82,7 +82,14 @@ export const FILE_TOOLS: Programs = {
   },
   "awk gawk mawk": {
     values: "-F -v -f -i",
-    files: { skip: 1, skipUnless: "-f", prints: "changed", writes: "-i", keysOnly: /^-F ?= (?!.*\$[02-9N]).*print/ },
+    files: {
+      skip: 1,
+      skipUnless: "-f",
+      scripted: true,
+      prints: "changed",
+      writes: "-i",
+      keysOnly: /^-F ?= (?!.*\$[02-9N]).*print/,
+    },
   },
   "cut": {
     values: "-d -f -c -b --delimiter --fields",

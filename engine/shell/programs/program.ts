@@ -36,6 +36,8 @@ export interface FileUse {
   readonly options?: string;
   /** Options whose value is a glob that picks files, or with `!` in front leaves them out. */
   readonly globs?: string;
+  /** Its first operand is a program that may call `system`. */
+  readonly scripted?: true;
   /** It keeps only the lines that match, unless one of these options is given. */
   readonly selects?: string;
   /** Options with which it decodes Base64. */

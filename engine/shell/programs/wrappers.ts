@@ -49,6 +49,7 @@ export const WRAPPERS: Programs = {
   "python py": { values: "-c -m -W -X", optionsEnd: 0, code: interpreter("-c", "python") },
   "node nodejs tsx ts-node": {
     values: "-e --eval -p --print -pe -r --require --import --loader",
+    dry: "-c --check",
     optionsEnd: 0,
     code: interpreter("-e --eval -p --print -pe", "javascript"),
   },

@@ -41,6 +41,7 @@ table("readCommand() expands words as the shell would", words, [
   ["f() { probe; }", []],
   ["trap 'probe $A' EXIT; A=late", ["late"]],
   ["printf 'a b\\nc d\\n' | while read x y; do probe $y; done", ["b", "d"]],
+  ["IFS=: read x y <<< a:b:c; probe $y; read x y <<< 'a:b c'; probe $y", ["b:c", "c"]],
   ["echo a b | xargs probe -x", ["-x|a|b"]],
   ["probe $(echo a) `basename /x/y.c .c`", ["a|y"]],
   ["alias p='probe -a'\np b", ["-a|b"]],
@@ -63,7 +64,7 @@ table("readCommand() knows a run's input", (command) => shown(probes(command)[0]
   ["A=1; probe <<'E'\n$A\nE", "$A\n"],
   ["echo a > f; echo b >> f; probe < f", "a\nb\n"],
   ["echo a > f; echo b > f; probe < f", "b\n"],
-  ["echo b >> f; probe < f", "…b\n"],
+  ["echo b >> f; probe < f", "…\nb\n"],
   ["echo YQ== | base64 -d | probe", "a"],
 ]);
 

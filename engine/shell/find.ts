@@ -2,7 +2,7 @@ import { listed, optionValues } from "./arguments.ts";
 import type { Frame } from "./line.ts";
 import type { Run } from "./reading.ts";
 import { remove } from "./scratch.ts";
-import { join, PLAIN, unknown, type Value } from "./value.ts";
+import { guessed, join, PLAIN, unknown, type Value } from "./value.ts";
 import { runFor, runWith } from "./xargs.ts";
 
 /** Tests that pick out some files by something other than a name that can be written as a glob. */
@@ -35,7 +35,8 @@ export function find({ words }: Run, frame: Frame): void {
     const leaves = names.length > 0 ? names : [narrowed ? PLAIN : "*"];
     return rootsOnly ? roots : roots.flatMap((root) => leaves.map((leaf) => ({ text: `${root.text}/**/${leaf}` })));
   };
-  const print = (selection: Selection): void => frame.out(join([...found(selection), { text: "" }], "\n"), frame);
+  const print = (selection: Selection): void =>
+    frame.out(guessed(join([...found(selection), { text: "" }], "\n")), frame);
 
   let selection: Selection = { names: [], narrowed: false };
   const passed: Selection[] = [];
@@ -85,6 +86,6 @@ export function fd(run: Run, frame: Frame): void {
   );
   const name = pattern?.text.replace(/[\\^$]/g, "").replace(/^\.\*?$/, "");
   const item = { text: `${root.text}/**/${name || (optionValues(run, "-e --extension").length > 0 ? PLAIN : "*")}` };
-  if (at < 0) return frame.out(item, frame);
+  if (at < 0) return frame.out(guessed(item), frame);
   runWith(run.words.slice(at + 1), "{}", [item], frame);
 }

@@ -7,7 +7,7 @@ import { type Frame, pathOf } from "./line.ts";
 import type { Program, Programs } from "./programs/program.ts";
 import type { Run } from "./reading.ts";
 import { makeFolder } from "./scratch.ts";
-import { hasUnknown, join, oneName, originsOf, PLAIN, unknown, type Value } from "./value.ts";
+import { guessed, hasUnknown, join, oneName, originsOf, PLAIN, unknown, type Value } from "./value.ts";
 
 function prints(output: (run: Run, frame: Frame) => Value | string | undefined): Program["code"] {
   return (run, frame) => {
@@ -62,11 +62,11 @@ function basename({ operands: [path, suffix] }: Run): string {
 }
 
 /** `ls` prints the names that a wildcard stands for, and with no operand all names. */
-function list(run: Run): Value | string | undefined {
+function list(run: Run): Value | undefined {
   if (hasOption(run, "-l")) return undefined;
-  if (run.operands.length === 0) return "*";
+  if (run.operands.length === 0) return guessed({ text: "*\n" });
   const names = hasOption(run, "-d") || run.operands.every((word) => hasWildcard(word.text));
-  return names ? join(run.operands, "\n") : undefined;
+  return names ? guessed(join([...run.operands, { text: "" }], "\n")) : undefined;
 }
 
 function childItems(run: Run): string {
@@ -96,7 +96,7 @@ export function gitOutput(run: Run, frame: Frame): Value {
     return { text: `${root()}/.git` };
   }
   if (question === "ls-files" && run.options.every(({ name, global }) => global || name === "-z")) {
-    return { text: "**/*\n" };
+    return guessed({ text: "**/*\n" });
   }
   if (hasOption(run, "--git-path --show-cdup --show-prefix --show-superproject-working-tree")) return unknown();
   const branch = question === "branch" && hasOption(run, "--show-current") || question === "symbolic-ref HEAD" ||
@@ -114,7 +114,8 @@ export const OUTPUTS: Programs = {
   "pwd get-location": { code: prints((run) => run.cwd) },
   // Wherever it is asked to make it, what it makes is new and the line's own.
   "mktemp new-temporaryfile": { code: prints((run) => `/tmp/tmp.${PLAIN}${run.index}`) },
-  "date seq uuidgen whoami id nproc uname hostname wc": { code: prints(() => PLAIN) },
+  "date seq uuidgen nproc wc": { code: prints(() => PLAIN) },
+  "whoami id uname hostname": { code: prints(() => guessed({ text: `${PLAIN}\n` })) },
   "dirname": { code: prints(dirname) },
   "basename": { code: prints(basename) },
   "realpath readlink resolve-path": { code: prints(({ operands: [path] }, frame) => path && pathOf(frame, path)) },
@@ -128,6 +129,6 @@ export const OUTPUTS: Programs = {
   "get-childitem gci": {
     style: "powershell",
     values: "-path -literalpath -filter -include -exclude -depth",
-    code: prints(childItems),
+    code: prints((run) => guessed({ text: `${childItems(run)}\n` })),
   },
 };

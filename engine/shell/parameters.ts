@@ -4,7 +4,7 @@ import { wildcard } from "../wildcard.ts";
 import { entryFor, listed } from "./arguments.ts";
 import type { Frame } from "./line.ts";
 import type { Syntax } from "./parser.ts";
-import { hasUnknown, join, oneName, PLAIN, unknown, type Value } from "./value.ts";
+import { guessed, hasUnknown, join, oneName, PLAIN, unknown, type Value } from "./value.ts";
 import { expandOne, runSubstitutions } from "./words.ts";
 
 /** Variables that name folders, with where they usually point. The agent's shell has the hook's values. */
@@ -88,7 +88,7 @@ export function parameter(part: Syntax.ParameterExpansionPart, frame: Frame): re
   const set = values?.some((value) => value.text !== "");
   if (operation.operator.endsWith("+")) return [set === false ? { text: "" } : operand];
   if (values && set) return values;
-  const fallback = values ? operand : join([operand, { text: "", origins: [{ kind: "guess" }] }]);
+  const fallback = values ? operand : guessed(operand);
   if (operation.operator.endsWith("=")) frame.scope.set(part.parameter, [fallback]);
   return [fallback];
 }

@@ -12,10 +12,12 @@ export const STORED = "\ufdd2";
 /** A folder that is not known, such as the one after `cd "$DIR"` or on another machine. */
 export const ELSEWHERE = `/${UNKNOWN}${PLAIN}`;
 
-/** Where part of a value came from. A guess is the default of a variable that may be set after all. */
+/** Where part of a value came from. A guess is text that the running shell may well replace with other text. */
 export type Origin =
   | { readonly kind: "file"; readonly path: string; readonly optional?: boolean; readonly remote?: boolean }
   | { readonly kind: "download" | "guess" | "stdin" | "uncommitted" };
+
+const GUESS: Origin = { kind: "guess" };
 
 /** A word, a variable, a file or a stream, as far as it can be known beforehand. */
 export interface Value {
@@ -26,6 +28,11 @@ export interface Value {
 /** A value of which nothing is known but its origins. */
 export function unknown(...sources: readonly (Value | undefined)[]): Value {
   return { text: UNKNOWN, origins: originsOf(sources) };
+}
+
+/** A value whose text only stands in for the real one, as a glob does for a list of files. */
+export function guessed({ text, origins = [] }: Value): Value {
+  return { text, origins: [...origins, GUESS] };
 }
 
 /** The origins of all the values, each once. */

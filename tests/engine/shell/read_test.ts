@@ -1,4 +1,4 @@
-import { shown } from "../../../engine/shell/value.ts";
+import { certain, shown } from "../../../engine/shell/value.ts";
 import { assertEquals } from "../../support/assert.ts";
 import { read } from "./bare.ts";
 
@@ -101,6 +101,13 @@ table("a run is decisive when the line cannot succeed without it", (command) => 
   ["echo $(probe)", false],
   ["if probe; then x; fi", false],
 ]);
+
+Deno.test("text that only stands in for a program's output is never certain", () => {
+  for (const source of ["ls", "ls *.c", "git ls-files", "find . -name a", "fd a", "echo ${A:-a}"]) {
+    assertEquals(certain(probes(`probe "$(${source})"`)[0].words[0]), undefined, source);
+  }
+  assertEquals(certain(probes('probe "$(echo a)"')[0].words[0]), "a");
+});
 
 Deno.test("a run sees the environment and the files of its own moment", () => {
   const reading = read("export A=1; echo a > /f; probe; A=2; echo b > /f; B=3 probe");

@@ -14,6 +14,11 @@ export interface Input {
   readonly error?: PayloadError;
 }
 
+/** Not setTimeout, whose first use makes Deno load Node's timers. */
+function after(milliseconds: number, action: () => void): void {
+  AbortSignal.timeout(milliseconds).onabort = action;
+}
+
 function isWholeObject(text: string): boolean {
   try {
     return text.trimEnd().endsWith("}") && Boolean(JSON.parse(text));
@@ -27,7 +32,7 @@ export async function readStdin(): Promise<Input> {
   const chunks: Uint8Array[] = [];
   const text = (): string => decodeText(concat(chunks));
   const late = new Promise<"late">((resolve) =>
-    setTimeout(() => setTimeout(resolve, GRACE_MS, "late"), DEADLINE_MS - GRACE_MS)
+    after(DEADLINE_MS - GRACE_MS, () => after(GRACE_MS, () => resolve("late")))
   );
   for (let size = 0, buffer = new Uint8Array(FIRST_CHUNK);;) {
     const count = await Promise.race([Deno.stdin.read(buffer).catch(() => null), late]);

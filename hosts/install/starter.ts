@@ -100,7 +100,8 @@ function fromSource(host: Host, world: World, run: readonly string[]): Starter {
 
 /** A binary wires in itself, and so does a bundle. The source wires in a bundle, which outlives the checkout. */
 export function starterFor(host: Host, world: World): Starter {
-  const run = ["run", ...ALONE, ...permissionFlags("host")];
+  // Deno's code cache holds only what is compiled up front, so this spares every later start the compiling.
+  const run = ["run", ...ALONE, "--v8-flags=--no-lazy", ...permissionFlags("host")];
   if (!world.program && import.meta.url.endsWith(".ts")) return fromSource(host, world, run);
   const words = world.program
     ? [world.program]

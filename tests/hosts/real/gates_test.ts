@@ -1,7 +1,9 @@
 // Completion gates, on the evidence of each host's own tool events.
 import { assert, assertEquals, assertStringIncludes } from "../../support/assert.ts";
 import { protect } from "./support/picket.ts";
-import { onHosts } from "./support/stage.ts";
+import { until } from "./support/process.ts";
+import { QUESTION } from "./support/question.ts";
+import { named, onHosts } from "./support/stage.ts";
 
 const REASON = "Run the checks before you finish";
 const GATE = `
@@ -13,11 +15,11 @@ require = { ran = { program = "check" }, after = ["src/**"] }
 `;
 
 /** Puts the gate in force, and returns a write that it watches. `./check N` exits with N. */
-async function gated(stage) {
+async function gated(stage, policy = GATE) {
   stage.write("check", '#!/bin/sh\necho Checked.\nexit "$1"\n');
   Deno.chmodSync(stage.path("check"), 0o755);
   stage.write("src/keep", "");
-  await protect(stage, GATE);
+  await protect(stage, policy);
   return { write: stage.path("src/new"), content: "Hello" };
 }
 
@@ -37,12 +39,19 @@ onHosts("a failing run meets a gate only where the host hides the exit status", 
   assertEquals(heldAt(run).includes(2), row.reportsExitStatus);
 });
 
-onHosts("a gate that is never met lets go before the host would", async (stage, { row }) => {
+onHosts("a gate that is never met lets go before the host would", async (stage, { name, row }) => {
   const run = await stage.play([await gated(stage), { shell: "./check 3 || true" }]);
   const forced = heldAt(run).length;
   assert(forced > 0 && forced < (row.stopLoopCap ?? 10), `The gate forced ${forced} turns`);
   assertEquals(run.code, 0);
+  // The other two hosts do not print a hook's notice.
+  if (["claude-code", "gemini"].includes(name)) assertStringIncludes(run.output, "gate is unmet");
 });
+
+onHosts("the user at the terminal is told of an unmet gate", async (stage) => {
+  const write = await gated(stage, `${GATE.replace(REASON, QUESTION)}verdict = "warn"\n`);
+  await stage.attend([write], (terminal) => until("the host shows it", () => terminal.drawn().includes("QZQZ")));
+}, named("claude-code"));
 
 onHosts("a write elsewhere raises no gate", async (stage) => {
   await gated(stage);

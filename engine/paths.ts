@@ -2,7 +2,7 @@ import { normalize } from "npm:pathe@2.0.3";
 
 /** Whether the path names a drive, as in `C:\x`, `c:/x` or Cursor's `/c:/x`. */
 export function hasDrive(path: string): boolean {
-  return /^\/?[a-z]:([\\/]|$)/i.test(path);
+  return (path[1] === ":" || path[2] === ":") && /^\/?[a-z]:([\\/]|$)/i.test(path);
 }
 
 /** Whether the path starts at a root or a drive. */
@@ -11,10 +11,17 @@ export function isAbsolute(path: string): boolean {
 }
 
 /** The absolute path, with forward slashes, no `.` or `..` and no trailing slash. It never consults the process. */
-export function resolve(base: string, path = "."): string {
-  let full = isAbsolute(path) ? path : `${base}/${path}`;
+export function resolve(base: string, path = ""): string {
+  const full = path === "" ? base : isAbsolute(path) ? path : `${base}/${path}`;
+  // Nearly every path is in this form already, which spares a call the compiling of the general case.
+  const steps = `${full}/`;
+  const plain = full[0] === "/" && !["//", "/./", "/../", "\\", ":"].some((odd) => steps.includes(odd));
+  return plain && !hasDrive(base) ? full : normalized(full, base);
+}
+
+function normalized(written: string, base: string): string {
   // Git Bash spells C:\x as /c/x.
-  if (hasDrive(base)) full = full.replace(/^\/([a-z])(\/|$)/i, "$1:/");
+  const full = hasDrive(base) ? written.replace(/^\/([a-z])(\/|$)/i, "$1:/") : written;
   const drive = hasDrive(full) ? /([a-z]:)(.*)/is.exec(full) : null;
   const rest = normalize(`/${drive ? drive[2] : full}`.replace(/^[\\/]+/, "/"));
   return (drive ? drive[1].toUpperCase() : "") + (rest.length > 1 && rest.endsWith("/") ? rest.slice(0, -1) : rest);

@@ -15,6 +15,8 @@ function hookOptions(args: readonly string[]): HookOptions | undefined {
 
 /** Runs the program on this process's arguments, and exits. */
 export async function start(program: Program): Promise<never> {
+  // Every look for a file that is not there throws, and no stack trace is ever shown.
+  Error.stackTraceLimit = 0;
   const [verb, name = ""] = Deno.args;
   const named = verb === "hook" && Object.hasOwn(program.hosts, name);
   const options = hookOptions(Deno.args.slice(named ? 2 : verb === "hook" ? 1 : 0));

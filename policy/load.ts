@@ -50,9 +50,10 @@ export async function loadLayers(world: World, project: Project, compiler: Compi
   const user = await load(userFile, "user", {});
   const file = ownersFile(world);
   const text = read(file, world);
+  const variable = world.env("PICKET_PRIVATE_OWNERS");
   const lists = [
     typeof text === "string" ? parseOwners(file ?? "", text) : { owners: [], problems: text.problems ?? [] },
-    parseOwners("PICKET_PRIVATE_OWNERS", world.env("PICKET_PRIVATE_OWNERS") ?? "", true),
+    ...variable ? [parseOwners("PICKET_PRIVATE_OWNERS", variable, true)] : [],
   ];
   return {
     user,

@@ -52,7 +52,7 @@ const lists = new Map<string, string[]>();
 /** The names in a list. */
 export function namesIn(list = ""): readonly string[] {
   let names = lists.get(list);
-  if (!names) lists.set(list, names = list.split(/\s+/).filter((name) => name !== ""));
+  if (!names) lists.set(list, names = list.split(" ").filter((name) => name !== ""));
   return names;
 }
 
@@ -147,7 +147,7 @@ export function parseArguments<G extends Grammar>(
         if (listed(grammar.pairs, name)) at++;
         const nextOperand = !value && words[at + 1]?.text[0] !== "-" ? operands.length : undefined;
         options.push({ name, value, word: word.text, global: operands.length === 0, nextOperand });
-        const on = !/^(\$?false|none)$/i.test(value?.text ?? "");
+        const on = !value || !/^(\$?false|none)$/i.test(value.text);
         dry ||= on && (listed("--help -help /?", name) || listed(grammar.dry ?? program.dry, name));
       }
     }

@@ -3,7 +3,7 @@ import { eventCalled } from "../../engine/capabilities.ts";
 import { decide, failure } from "../../engine/decision.ts";
 import { dispatch, type Outcome } from "../../engine/dispatch.ts";
 import { precedesAction } from "../../engine/events.ts";
-import { resolve } from "../../engine/paths.ts";
+import { isAbsolute, resolve } from "../../engine/paths.ts";
 import type { Verdict } from "../../engine/verdict.ts";
 import type { World } from "../../engine/world.ts";
 import { loadPolicy } from "../../policy/load.ts";
@@ -51,7 +51,7 @@ async function decideOn(
   const decoded = await host.wire.decode(payload, moment, world);
   if (decoded.moot) return undefined;
   const given = decoded.cwd ?? decoded.folder;
-  const cwd = resolve(given && /^([\\/]|\w:)/.test(given) ? "/" : currentFolder() ?? "/", given);
+  const cwd = resolve(given && isAbsolute(given) ? "/" : currentFolder() ?? "/", given);
   const project = findProject(world, { ...decoded, cwd });
   const call: Call = { ...decoded, event: moment.event, cwd, project: project.root };
   const outcome = await dispatch(call, host.row, {

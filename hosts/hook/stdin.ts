@@ -50,6 +50,7 @@ export async function readStdin(): Promise<Input> {
       return { text: decodeText(chunks[0]), error };
     }
     // Nearly every payload comes in one piece, and then there is no need to wait for the end.
-    if (chunks.length === 1 && isWholeObject(text())) return { text: text() };
+    const first = chunks.length === 1 ? text() : "";
+    if (isWholeObject(first)) return { text: first };
   }
 }

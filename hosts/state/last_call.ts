@@ -2,7 +2,7 @@ import type { Store } from "./store.ts";
 
 /** Notes that the host has called, for `doctor`. The file's time is the record. */
 export function noteCall(store: Store, host: string): void {
-  store.write(`last-call/${host}`, "\n", "overwrite");
+  store.touch(`last-call/${host}`);
 }
 
 /** When the host last called the hook. */

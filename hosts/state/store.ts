@@ -9,6 +9,8 @@ export interface Store {
   read(name: string): string | undefined;
   /** Each of these says whether it worked. `create` fails if the file exists, so only one of two racers wins. */
   write(name: string, text: string, how?: "replace" | "append" | "create" | "overwrite"): boolean;
+  /** Sets the file's time to now, making the file if need be. */
+  touch(name: string): void;
   rename(from: string, to: string): void;
   remove(name: string): void;
   list(folder: string): readonly string[];
@@ -19,6 +21,7 @@ export interface Store {
 export const NO_STORE: Store = {
   read: () => undefined,
   write: () => false,
+  touch: () => {},
   rename: () => {},
   remove: () => {},
   list: () => [],
@@ -55,6 +58,10 @@ export function realStore(world: World): Store {
         attempt(() => (Deno.renameSync(`${folder}/${draft}`, path), true));
       if (!done) store.remove(draft);
       return done ?? false;
+    },
+    touch(name) {
+      const now = Date.now() / 1000;
+      attempt(() => (Deno.utimeSync(`${folder}/${name}`, now, now), true)) ?? store.write(name, "", "append");
     },
     rename: (from, to) => attempt(() => Deno.renameSync(`${folder}/${from}`, `${folder}/${to}`)),
     remove: (name) => attempt(() => Deno.removeSync(`${folder}/${name}`)),

@@ -32,7 +32,7 @@ export function unwrapped(value: unknown): unknown {
 /** Parses stdin. Windows may put a BOM in front, at times garbled, so the object starts at the first brace. */
 export function parsePayload(input: string): Payload {
   const start = input.indexOf("{");
-  if (start < 0 || /[\w["]/.test(input.slice(0, start))) {
+  if (start < 0 || start > 0 && /[\w["]/.test(input.slice(0, start))) {
     throw new PayloadError(input.trim() === "" ? "the payload is empty" : "the payload is not a JSON object");
   }
   try {

@@ -34,7 +34,7 @@ export async function runInPlace(
   let child: Deno.ChildProcess | undefined = undefined;
   const listeners = SIGNALS.map((signal) => {
     // A terminal sends Ctrl-C and Ctrl-\ to the child itself, and a second one may mean more than the first.
-    const fromTerminal = (signal === "SIGINT" || signal === "SIGQUIT") && Deno.stdin.isTerminal();
+    const fromTerminal = (signal === "SIGINT" || signal === "SIGQUIT") && attempt(() => Deno.stdin.isTerminal());
     const listener = (): void => void (fromTerminal || attempt(() => child?.kill(signal)));
     attempt(() => Deno.addSignalListener(signal, listener));
     return { signal, listener };

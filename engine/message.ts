@@ -6,7 +6,7 @@ import { clip, visible } from "./visible.ts";
 
 /** What a deny does, at the events where it does something other than refuse a call. */
 const DENIALS: Partial<Record<EventName, string>> = {
-  "stop": "Picket asks for another turn: a completion gate is not met.",
+  "stop": "Picket asks for another turn: a completion gate is not met. If it cannot be met, tell the user so.",
   "task-completed": "Picket refused to complete the task: a completion gate is not met.",
   "prompt": "Picket stopped this prompt.",
   "post-tool": "Picket withheld this tool's output. The tool did run.",

@@ -31,8 +31,12 @@ export const settings: Settings = {
     header: { version: 1 },
     timeoutKey: "timeoutSec",
     runsDuplicates: true,
-    // With `exec` no shell starts, so nothing needs quoting.
-    handler: ({ words: [exec, ...args] }) => ({ type: "command", exec, args }),
+    // With `exec` no shell starts, so nothing needs quoting. But only a `command` can show the user a line, as a gate
+    // that lets go must.
+    handler: ({ words: [exec, ...args], line, event }) => ({
+      type: "command",
+      ...event === "stop" ? { command: line } : { exec, args },
+    }),
     commandOf: ({ exec, args = [], bash, powershell, command }, windows) =>
       exec === undefined ? (windows ? powershell : bash) ?? command : [exec, args].flat(),
   },

@@ -100,7 +100,8 @@ export const wire: Wire = {
   },
 
   encode({ verdict, message, notice }, { event }) {
-    if (verdict === "pass") return { stderr: notice };
+    // The host never shows a hook's stderr.
+    if (verdict === "pass") return notice ? { stdout: { type: "progress", message: notice } } : {};
     if (verdict === "warn") return { stdout: { additionalContext: message } };
     if (event === "pre-tool") return { stdout: { permissionDecision: verdict, permissionDecisionReason: message } };
     return { stdout: { decision: "block", reason: message } };

@@ -1,3 +1,4 @@
+import { precedesAction } from "../../engine/events.ts";
 import { resolve } from "../../engine/paths.ts";
 import { FAIL_OPEN } from "../install/recognise.ts";
 import type { Settings } from "../install/settings.ts";
@@ -37,10 +38,10 @@ export const settings: Settings = {
     timeoutKey: "timeout",
     // The host reads bash's exit 127 as a deny, so a missing program would force turns without end at a stop.
     // PowerShell exits 1 there by itself.
-    handler: ({ line, precedesAction, windows }) => ({
+    handler: ({ line, event, windows }) => ({
       type: "command",
       name: "picket",
-      command: precedesAction || windows ? line : line + FAIL_OPEN,
+      command: precedesAction(event) || windows ? line : line + FAIL_OPEN,
     }),
     commandOf: ({ command }) => command,
   },

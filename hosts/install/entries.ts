@@ -36,11 +36,10 @@ export function handlersFor({ host, format, scope, events, starter, windows }: W
   return new Map(events.flatMap((event) =>
     host.row.events[event].map((name) => {
       const words = [...starter, "hook", host.name, "--event", name, ...marks];
-      const guards = precedesAction(event);
       return [name, {
-        ...format.handler({ words, line: commandLine(words, windows), precedesAction: guards, windows }),
+        ...format.handler({ words, line: commandLine(words, windows), event, windows }),
         [format.timeoutKey]: TIMEOUT_SECONDS * second(host.row),
-        ...guards && format.failClosed,
+        ...precedesAction(event) && format.failClosed,
       }];
     })
   ));

@@ -1,3 +1,4 @@
+import type { EventName } from "../../engine/events.ts";
 import type { World } from "../../engine/world.ts";
 import type { Payload } from "../wire/payload.ts";
 import type { Launch } from "./recognise.ts";
@@ -67,7 +68,7 @@ export interface HookCommand {
   readonly words: readonly string[];
   /** The words, quoted for this system's shells. */
   readonly line: string;
-  readonly precedesAction: boolean;
+  readonly event: EventName;
   readonly windows: boolean;
 }
 

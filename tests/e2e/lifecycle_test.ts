@@ -83,9 +83,9 @@ Deno.test("at its cap a gate lets go, and tells the user that it is unmet", () =
     await ran("touch src/a.ts", 0);
     const turn = (count) => ({ stop_hook_active: count > 0, loop_count: count });
     for (const count of [0, 1, 2]) assertStringIncludes(await held(turn(count)), "tests-before-done");
-    const { answer: { systemMessage, ...rest }, stderr } = await send(STOP[host], turn(3));
-    assertEquals(rest, {});
-    assertMatch(systemMessage ?? stderr, /gate is unmet[^]*tests-before-done/);
+    const { answer: { systemMessage, message, ...rest }, stderr } = await send(STOP[host], turn(3));
+    assertEquals(rest, host === "copilot" ? { type: "progress" } : {});
+    assertMatch(systemMessage ?? message ?? stderr, /gate is unmet[^]*tests-before-done/);
   }));
 
 Deno.test("Claude Code refuses the completion of a task, and counts a file tool's write", async () => {

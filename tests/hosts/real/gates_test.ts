@@ -51,7 +51,7 @@ onHosts("a gate that is never met lets go before the host would", async (stage, 
 onHosts("the user at the terminal is told of an unmet gate", async (stage) => {
   const write = await gated(stage, `${GATE.replace(REASON, QUESTION)}verdict = "warn"\n`);
   await stage.attend([write], (terminal) => until("the host shows it", () => terminal.drawn().includes("QZQZ")));
-}, named("claude-code"));
+}, named("claude-code", "copilot"));
 
 onHosts("a write elsewhere raises no gate", async (stage) => {
   await gated(stage);

@@ -6,6 +6,8 @@ export const LIMITS = {
   policyBytes: MIB,
   /** A file that a call publishes, or that describes a repository. */
   fileBytes: 16 * MIB,
+  /** All the files that one command line publishes. */
+  publishedCharacters: 256 * MIB,
   /** Shells, substitutions and compound commands inside one another. */
   shellDepth: 64,
   /** Words in a command line, outside here-documents. */

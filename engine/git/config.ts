@@ -1,5 +1,6 @@
 import { homeFolder } from "../folders.ts";
 import { matchGlob } from "../glob.ts";
+import { LimitError } from "../limits.ts";
 import { parent, resolve } from "../paths.ts";
 import { hasOption, optionValues } from "../shell/arguments.ts";
 import type { Reading, Run } from "../shell/reading.ts";
@@ -70,7 +71,10 @@ function applyRun(settings: Setting[], run: Run): Setting[] {
   return hasOption(run, "--add") ? [...settings, [key, url]] : replace(key, url);
 }
 
-const stored = new WeakMap<Reading, Map<string, { settings: Setting[]; applied: number }>>();
+const stored = new WeakMap<Reading, Map<string, { settings: Setting[]; applied: number; most: number }>>();
+
+/** Each change copies the settings, so their number is bounded. */
+const MOST_CHANGES = 1000;
 
 /** The settings for a run: git's files, then what the line changed before it, then its own `-c` options. */
 export function gitConfig(run: Run, reading: Reading, world: World): GitConfig {
@@ -88,12 +92,16 @@ export function gitConfig(run: Run, reading: Reading, world: World): GitConfig {
       ...repository ? [`${repository.commonDir}/config`, `${repository.gitDir}/config.worktree`] : [],
     ];
     const seen = new Set<string>();
-    known.set(key, state = { settings: files.flatMap((file) => load(file, repository, world, seen)), applied: 0 });
+    const settings = files.flatMap((file) => load(file, repository, world, seen));
+    known.set(key, state = { settings, applied: 0, most: settings.length + MOST_CHANGES });
   }
   for (const earlier of reading.runs.slice(state.applied, run.index)) {
     const changes = earlier.program === "git" && /^(config|remote)$/.test(earlier.operands[0]?.text ?? "");
     if (changes && (hasOption(earlier, "--global") || repositoryOf(earlier, world)?.gitDir === repository?.gitDir)) {
       state.settings = applyRun(state.settings, earlier);
+      if (state.settings.length > state.most) {
+        throw new LimitError(`the command sets more than ${MOST_CHANGES} git settings. Put them in a file`);
+      }
     }
   }
   state.applied = run.index;

@@ -1,8 +1,10 @@
 import type { Context } from "../context.ts";
 import { expandOnDisk } from "../glob.ts";
-import { LIMITS } from "../limits.ts";
+import { LimitError, LIMITS } from "../limits.ts";
 import type { Reading, Run } from "../shell/reading.ts";
 import { comesFrom, hasUnknown, pathFrom, shown, STORED, UNKNOWN, unknown, type Value } from "../shell/value.ts";
+
+const charactersRead = new WeakMap<Reading, number>();
 
 /** The text that one run publishes, gathered from its arguments, its files and its input. */
 export class Draft {
@@ -47,6 +49,13 @@ export class Draft {
   }
 
   #addContents(name: string, text: string): void {
+    const total = (charactersRead.get(this.reading) ?? 0) + text.length;
+    charactersRead.set(this.reading, total);
+    if (total > LIMITS.publishedCharacters) {
+      throw new LimitError(
+        `the command publishes more than ${LIMITS.publishedCharacters >> 20} MiB of files. Send fewer at a time`,
+      );
+    }
     // Random bytes hold every hidden character sooner or later.
     if (text.slice(0, 8000).includes("\0")) this.skipped.push(`${name}, which is not text`);
     else this.texts.push(text);

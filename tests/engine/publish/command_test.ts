@@ -148,3 +148,14 @@ Deno.test("a push goes where git sends it, with its ref names and the messages o
       "picket.toml": '[forge]\nprivate = ["gitlab.example.com/**"]',
     }],
   ]));
+
+Deno.test("a line that publishes or configures without end is refused", async () => {
+  const many = await decision("for i in {a,b}{a,b}{a,b}{a,b}{a,b}; do gh gist create big.md; done", {
+    "big.md": "a ".repeat(5 << 20),
+  });
+  const settings = await decision(
+    `${Array.from({ length: 1100 }, (_, at) => `git config a.b${at} c;`).join("")} git push`,
+    PUBLIC,
+  );
+  assertEquals([many.rules, settings.rules], [["over-limit"], ["over-limit"]]);
+});

@@ -20,7 +20,7 @@ const unresolved = z.enum(["refuse", "run", "judge"]);
 const matcher = z.strictObject({
   program: oneOrMore(text).check(z.describe("The program's name, or several. `*` is a wildcard.")),
   args: about("Words and flags that must all be present. `a|b` is either, and `*` is a wildcard.", texts),
-  unless: about("Words and flags of which none may be present.", texts),
+  unless: about("Words and flags of which none may be present. `<scratch>` is git in a temp checkout.", texts),
   env: about("`NAME=value` settings, of which the line must give it one.", texts),
 });
 

@@ -1,4 +1,5 @@
 import { expandOnDisk } from "../glob.ts";
+import { patchedFiles } from "../patch.ts";
 import { baseName, resolve } from "../paths.ts";
 import { hasOption, optionValues } from "./arguments.ts";
 import { contentsOf } from "./files.ts";
@@ -45,6 +46,14 @@ export function tee(run: Run, frame: Frame): void {
   const append = hasOption(run, "-a --append");
   for (const file of run.operands) writer(frame, file, append)(input, frame);
   frame.out(input, frame);
+}
+
+/** Agents send `apply_patch` through the shell too, with the patch as its input or its operand. */
+export function applyPatch(run: Run, frame: Frame): void {
+  for (const { kind, path } of patchedFiles((run.operands[0] ?? run.input)?.text ?? "")) {
+    if (kind === "delete") touch(frame, kind, pathOf(frame, { text: path }));
+    else writer(frame, { text: path })(unknown(), frame);
+  }
 }
 
 /** `dd` names its files as `if=` and `of=`. */

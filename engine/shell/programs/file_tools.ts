@@ -1,5 +1,5 @@
 import { fd, find } from "../find.ts";
-import { dd, download, rsync, tee } from "../transfers.ts";
+import { applyPatch, dd, download, rsync, tee } from "../transfers.ts";
 import type { Program, Programs } from "./program.ts";
 
 const PATH = "-path -literalpath -filepath";
@@ -40,6 +40,7 @@ export const FILE_TOOLS: Programs = {
     code: rsync,
   },
   "tee": { code: tee },
+  "apply_patch applypatch": { code: applyPatch },
   "dd": { code: dd },
   "truncate sponge": { values: "-s --size -r", files: { writes: true } },
   "touch": { values: "-r -d -t", files: { marks: true } },

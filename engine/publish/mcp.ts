@@ -14,15 +14,16 @@ function at(input: unknown, pointer: string): unknown {
   }, input);
 }
 
-/** The destination that the table reads from the input, or the pointer at which it finds nothing. */
+/** The destination that the table reads from the input, or why it finds none. */
 function destinationOf(table: HookTable, input: unknown, host: string): Destination | string {
   if (table.private !== undefined) return { kind: at(input, table.private) === true ? "private" : "public" };
   if (table.target !== "forge-repo") return { kind: table.target };
+  if (table.repo === undefined) return "matches a [[hook]] table that has no `repo` pointer";
   const parts: string[] = [];
   for (const pointer of [table.owner, table.repo]) {
     const part = pointer && at(input, pointer);
     if (typeof part === "string" && part !== "") parts.push(part);
-    else if (pointer !== undefined) return pointer;
+    else if (pointer !== undefined) return `has no destination at ${pointer}`;
   }
   return { kind: "repository", address: { host, name: parts.join("/").toLowerCase() } };
 }
@@ -37,16 +38,12 @@ export async function classify(table: HookTable, act: ToolAct): Promise<"read" |
 
 /** What an MCP call publishes under a table, or under none. */
 export function mcpPublication(act: ToolAct, table: HookTable | undefined, host: string): Publication {
-  const destination = table && destinationOf(table, act.input, host);
+  const destination = table ? destinationOf(table, act.input, host) : "matches no [[hook]] table";
   return {
     what: act.names[0],
     table,
     texts: stringsIn(act.input),
-    unplaced: destination === undefined
-      ? "matches no [[hook]] table"
-      : typeof destination === "string"
-      ? `has no destination at ${destination}`
-      : undefined,
+    unplaced: typeof destination === "string" ? destination : undefined,
     destinations: () => [typeof destination === "object" ? destination : { kind: "unknown" }],
   };
 }

@@ -21,7 +21,8 @@ function toolOf(payload: Payload): ToolAct {
   // The flat name, `mcp_<server>_<tool>`, cannot be split safely, so it is only the last resort.
   const { server_name: server, tool_name: tool } = record(payload.mcp_context);
   const spelled = text(server) && text(tool) ? `mcp__${server}__${tool}` : name.replace(/^mcp_([^_]+)_/, "mcp__$1__");
-  return toolAct(spelled, payload.tool_input);
+  // Other hosts turn a dot into an underscore, and a table should serve them all.
+  return toolAct(spelled, payload.tool_input, spelled.replaceAll(".", "_"));
 }
 
 /** The host appends these lines after the output of a command that failed or has not ended. */

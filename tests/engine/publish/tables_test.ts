@@ -61,6 +61,7 @@ Deno.test("a missing pointer is settled by the rule's setting, else by the table
     `[[hook]]\ntools = "^mcp__chat__"\nowner = "/owner"\nrepo = "/repo"\nunresolved = "${mode}"\n`;
   const both = async (policy) => [await verdict(chat("Clean"), policy), await verdict(chat(LEAK), policy)];
   assertEquals(await both(table("refuse")), ["deny", "deny"]);
+  assertEquals(await both('[[hook]]\ntools = "^mcp__chat__"'), ["deny", "deny"]);
   assertEquals(await both(table("judge")), ["pass", "deny"]);
   assertEquals(await both(table("run")), ["pass", "pass"]);
   assertEquals(await both(`${table("run")}[override.private-names]\ncommand.unresolved = "refuse"`), ["deny", "deny"]);

@@ -3,7 +3,7 @@ import { posixLine } from "../../engine/quote.ts";
 /**
  * A word that Git Bash and PowerShell read alike. Which of them a host uses on Windows is not known beforehand,
  * and PowerShell takes a word that opens with a quote for a string, not a program. So only the awkward stretches
- * are quoted: `C:/Users/"Ada Lovelace"/picket.exe`.
+ * are quoted: `C:/"my tools"/picket.exe`.
  */
 function portableWord(word: string): string {
   // Both shells expand the first kind inside double quotes, or end the quotes there.

@@ -4,7 +4,7 @@ import { realWorld } from "../../../hosts/system/world.ts";
 import { assertEquals } from "../../support/assert.ts";
 import { sandbox, spawn } from "../../support/sandbox.ts";
 
-const FOLDERS = ["plain", "Ada Lovelace", "O'Hara", "a$b`c", "x&y;z (1)", "José ’n’ “co”", "100%,#@~", "$(x) 'y'"];
+const FOLDERS = ["plain", "my tools", "it's", "a$b`c", "x&y;z (1)", "café ’n’ “co”", "100%,#@~", "$(x) 'y'"];
 const ARGS = ["hook", "--allow-net=a.example:443,b.example"];
 const pwsh = onPath("pwsh", realWorld());
 

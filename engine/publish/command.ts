@@ -74,11 +74,13 @@ function destinationOf(draft: Draft, match: Match): Destination {
   const { table, args } = match;
   if (isSet(args, table.private)) return { kind: "private" };
   if (table.target !== "forge-repo") return { kind: table.target };
-  // A selector that is not known may be a URL, and a URL beats every flag.
-  const url = operandsWith("url", match).find(({ text }) => /^https?:\/\//i.test(text) || hasUnknown(text[0] ?? ""));
+  // A URL beats every flag. A selector that is not known may be one, unless a flag names the repository it is in.
+  const flags = valuesOf(args, table.repo);
+  const url = operandsWith("url", match)
+    .find(({ text }) => /^https?:\/\//i.test(text) || flags.length === 0 && hasUnknown(text[0] ?? ""));
   const named = url ?? operandsWith("repo", match)[0];
   if (named) return namedRepository(named, draft);
-  return table.reader === "gh-repo" ? checkoutRepository(draft) : currentRepository(draft, valuesOf(args, table.repo));
+  return table.reader === "gh-repo" ? checkoutRepository(draft) : currentRepository(draft, flags);
 }
 
 /** The commits that `gh pr create --fill` and its kin turn into text: those that the base branch lacks. A new repository lacks all. */

@@ -76,6 +76,15 @@ export async function readGitPush(
     ...given.map((word) => word.text).filter((text, at) => at > 0 || text !== "tag"),
     ...folders.flatMap((folder) => storedRefs(`${config.repository?.commonDir}`, folder, world)),
   ];
+  for (const made of earlier.filter((one) => !hasOption(one, "-d -D --delete -l --list"))) {
+    const [verb, name] = made.operands.map((word) => word.text);
+    const sent = verb === "tag"
+      ? "--tags --follow-tags --mirror"
+      : verb === "branch"
+      ? "--all --branches --mirror"
+      : "";
+    if (name !== undefined && hasOption(run, sent)) draft.texts.push(shown(name));
+  }
   if (refspecs.length === 0 && folders.length === 0) refspecs.push(...config.all(`remote.${remote}.push`));
   if (refspecs.length === 0 && folders.length === 0) refspecs.push("HEAD");
   const revisions: string[] = [];

@@ -28,7 +28,8 @@ function changeFolder(run: Run, frame: Frame): void {
 
 function read(run: Run, { line, scope, input = unknown() }: Frame): void {
   const names = run.operands.length > 0 ? run.operands.map((name) => name.text) : ["REPLY"];
-  const [first = { text: "" }] = linesOf(input);
+  // With another delimiter, as in `read -d ''`, one line may be the whole input.
+  const [first = { text: "" }] = hasOption(run, "-d") ? [input] : linesOf(input);
   line.charge(first.text.length >> 3);
   const separator = scope.get("IFS")?.[0]?.text ?? " ";
   const custom = /^\S$/.test(separator);

@@ -8,6 +8,10 @@ export const LIMITS = {
   fileBytes: 16 * MIB,
   /** All the files that one command line publishes. */
   publishedCharacters: 256 * MIB,
+  /** Paths that one call reads, writes or deletes. Each is looked up on disk. */
+  paths: 25_000,
+  /** Different repositories of private owners that one text names. */
+  mentions: 10_000,
   /** Shells, substitutions and compound commands inside one another. */
   shellDepth: 64,
   /** Words in a command line, outside here-documents. */

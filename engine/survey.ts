@@ -1,6 +1,7 @@
 import type { Call } from "./call.ts";
 import type { Context } from "./context.ts";
 import { homeFolder } from "./folders.ts";
+import { LimitError, LIMITS } from "./limits.ts";
 import { resolve } from "./paths.ts";
 import type { Policy } from "./policy.ts";
 import { readCommand } from "./shell/read.ts";
@@ -20,7 +21,7 @@ export function survey({ acts, cwd, project }: Call, { world, shim }: Pick<Conte
     if (act.kind === "shell") {
       const start = { cwd: resolve(cwd, act.cwd), dialect: act.dialect, input: shim?.input, project, world };
       readings.push(readCommand(act.command, start));
-    } else if ("path" in act) {
+    } else if ("path" in act && touches.length <= LIMITS.paths) {
       const path = resolve(cwd, act.path.replace(/^~(?=[\\/]|$)/, () => homeFolder(world)));
       // A tool that is told to delete a folder deletes what is in it.
       touches.push({
@@ -31,7 +32,9 @@ export function survey({ acts, cwd, project }: Call, { world, shim }: Pick<Conte
       });
     }
   }
-  return { readings, touches: [...touches, ...readings.flatMap((reading) => reading.touches)] };
+  const all = [...touches, ...readings.flatMap((reading) => reading.touches)];
+  if (all.length > LIMITS.paths) throw new LimitError(`the call names more than ${LIMITS.paths} paths. Split it`);
+  return { readings, touches: all };
 }
 
 /** A quick test that keeps the publishing code from being loaded for most calls. */

@@ -97,6 +97,10 @@ Deno.test("past a limit there is a clear refusal, and below it a verdict", async
   assertMatch((await answer(box, `${"$(a ".repeat(5000)}${")".repeat(5000)}`)).reason, /over-limit.*nests more than/);
   assertMatch((await answer(box, `echo ${"{a,b}".repeat(40)}`)).reason, /over-limit.*expands to more than/);
   assertMatch((await answer(box, "a;".repeat(2_000_000))).reason, /over-limit.*more than \d+ words/);
+  assertMatch(
+    (await answer(box, `apply_patch '${"*** Add File: a\n".repeat(25_001)}'`)).reason,
+    /more than 25000 paths/,
+  );
   const deep = JSON.stringify(mcpPayload("codex", "mcp__github__create_gist", "@", box.project)).replace(
     '"@"',
     `${"[".repeat(1e5)}"\u202e"${"]".repeat(1e5)}`,

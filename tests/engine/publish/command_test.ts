@@ -161,5 +161,7 @@ Deno.test("a line that publishes or configures without end is refused", async ()
     `${Array.from({ length: 1100 }, (_, at) => `git config a.b${at} c;`).join("")} git push`,
     PUBLIC,
   );
-  assertEquals([many.rules, settings.rules], [["over-limit"], ["over-limit"]]);
+  const body = Array.from({ length: 10_001 }, (_, at) => `acme-corp/r${at}`).join(" ");
+  const names = await decision(["mcp__github__create_gist", { body }], {}, { PICKET_PRIVATE_OWNERS: "acme-corp" });
+  assertEquals([many.rules, settings.rules, names.rules], Array(3).fill(["over-limit"]));
 });

@@ -19,7 +19,7 @@ Deno.test("recognise() knows Picket in each form, and finds its files", () => {
       ],
       ['"$CLAUDE_PROJECT_DIR"/bin/picket-codex', "/home/dev/project/bin/picket-codex"],
       ["env NO_COLOR=1 ${HOME}/picket hook codex", "/home/dev/picket"],
-      ["& 'C:\\O''Hara\\picket.exe' hook codex", "C:\\O'Hara\\picket.exe"],
+      ["& 'C:\\it''s\\picket.exe' hook codex", "C:\\it's\\picket.exe"],
       ["C:\\tools\\Picket-Codex.exe", "C:\\tools\\Picket-Codex.exe"],
       ['C:/"Program Files"/picket.exe hook codex', "C:/Program Files/picket.exe"],
       ["/d/deno run --no-config /d/picket-codex.js hook codex || exit 1", "/d/deno", "/d/picket-codex.js"],

@@ -1,5 +1,5 @@
 import { clip } from "../engine/visible.ts";
-import { attempt } from "../hosts/system/attempt.ts";
+import { attempt } from "../engine/attempt.ts";
 import { print } from "../hosts/system/io.ts";
 import { VERSION } from "../hosts/version.ts";
 import { writeArchive, writeChecksums } from "./archive.ts";

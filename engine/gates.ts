@@ -8,7 +8,7 @@ import { touchCovered } from "./touches.ts";
 import type { World } from "./world.ts";
 
 /** Turns in a row that gates may force. It is below every host's own cap, and some hosts have none. */
-export const TURN_CAP = 3;
+const TURN_CAP = 3;
 
 /** One thing that happened in a session: evidence for a rule, or a turn that was forced or let go. */
 export type Entry =

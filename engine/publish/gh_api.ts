@@ -1,17 +1,10 @@
+import { attempt } from "../attempt.ts";
 import { type Arguments, optionValues } from "../shell/arguments.ts";
 import { hasUnknown, shown } from "../shell/value.ts";
 import { stringsIn } from "../strings.ts";
 import type { Draft } from "./draft.ts";
 import { currentRepository, defaultHost, namedRepository } from "./gh_destination.ts";
 import type { Destination } from "./publication.ts";
-
-function attempt<T>(decode: () => T, fallback: T): T {
-  try {
-    return decode();
-  } catch {
-    return fallback;
-  }
-}
 
 /** Reads `gh api`, whose fields the table has gathered. Returns where it publishes, or nothing for a read. */
 export function readGhApi(draft: Draft, args: Arguments): (() => Destination[]) | undefined {
@@ -24,7 +17,7 @@ export function readGhApi(draft: Draft, args: Arguments): (() => Destination[]) 
   const method = optionValues(args, "-X --method").at(-1)?.text.toUpperCase() ?? (sends ? "POST" : "GET");
   // JSON may hide any character behind an escape.
   const decoded = draft.texts.flatMap((text) =>
-    /^\s*[{[]/.test(text) ? attempt(() => stringsIn(JSON.parse(text)), []) : []
+    /^\s*[{[]/.test(text) ? stringsIn(attempt(() => JSON.parse(text))) : []
   );
   for (const text of decoded) draft.texts.push(text);
 
@@ -40,7 +33,7 @@ export function readGhApi(draft: Draft, args: Arguments): (() => Destination[]) 
   if (/^(GET|HEAD|DELETE)$/.test(method) || /^markdown(\/raw)?$|\/secrets\/[^/]+$/.test(path)) return undefined;
 
   const [, owner, repo, rest] = /^repos\/([^/]+)\/([^/]+)(.*)$/s.exec(path) ?? [];
-  draft.texts.push(attempt(() => decodeURIComponent(shown((rest ?? "") + query).replaceAll("+", " ")), shown(query)));
+  draft.texts.push(attempt(() => decodeURIComponent(shown((rest ?? "") + query).replaceAll("+", " "))) ?? shown(query));
   return () => {
     if (!repo) {
       const closed = /^(user|orgs\/[^/]+)\/repos$/.test(path) &&

@@ -50,7 +50,7 @@ export interface Arguments {
 const lists = new Map<string, string[]>();
 
 /** The names in a list. */
-export function namesIn(list = ""): readonly string[] {
+function namesIn(list = ""): readonly string[] {
   let names = lists.get(list);
   if (!names) lists.set(list, names = list.split(" ").filter((name) => name !== ""));
   return names;

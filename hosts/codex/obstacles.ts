@@ -1,6 +1,6 @@
 import { eventCalled } from "../../engine/capabilities.ts";
 import { ancestors, parent, resolve, within } from "../../engine/paths.ts";
-import { sha256 } from "../install/digest.ts";
+import { sha256 } from "../system/digest.ts";
 import {
   dropped,
   managed,

@@ -1,3 +1,4 @@
+import { attempt } from "../../engine/attempt.ts";
 import { LIMITS } from "../../engine/limits.ts";
 import { concat, decodeText } from "../system/io.ts";
 import { PayloadError } from "../wire/payload.ts";
@@ -20,11 +21,7 @@ function after(milliseconds: number, action: () => void): void {
 }
 
 function isWholeObject(text: string): boolean {
-  try {
-    return text.trimEnd().endsWith("}") && Boolean(JSON.parse(text));
-  } catch {
-    return false;
-  }
+  return text.trimEnd().endsWith("}") && Boolean(attempt(() => JSON.parse(text)));
 }
 
 /** Reads the payload. It does not wait for a stdin that stays open, nor keep more than the limit. */

@@ -3,7 +3,7 @@ import { clip } from "../../engine/visible.ts";
 import { respond } from "../hook/respond.ts";
 import type { Host } from "../host.ts";
 import { NO_STORE } from "../state/store.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { locate } from "./defects.ts";
 import type { Check } from "./examine.ts";
 import { reinstall } from "./hindrances.ts";

@@ -2,7 +2,7 @@ import { eventCalled } from "../../engine/capabilities.ts";
 import { precedesAction } from "../../engine/events.ts";
 import type { Policy } from "../../engine/policy.ts";
 import type { Host } from "../host.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { canary } from "./canary.ts";
 import { locate } from "./defects.ts";
 import { wantedEvents } from "./entries.ts";

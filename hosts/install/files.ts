@@ -1,6 +1,6 @@
 import { ancestors, parent, resolve } from "../../engine/paths.ts";
 import { LIMITS } from "../../engine/limits.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { TextError } from "./jsonc.ts";
 
 const MARKS = { "utf-8": [0xef, 0xbb, 0xbf], "utf-16le": [0xff, 0xfe], "utf-16be": [0xfe, 0xff] } as const;

@@ -1,9 +1,9 @@
 import { picketFolder } from "../../engine/folders.ts";
 import { stringsIn } from "../../engine/strings.ts";
 import type { World } from "../../engine/world.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { record } from "../wire/payload.ts";
-import { sha256 } from "./digest.ts";
+import { sha256 } from "../system/digest.ts";
 import { missingFolders, writeAtomically } from "./files.ts";
 
 const VERSION = 1;

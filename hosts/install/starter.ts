@@ -4,7 +4,7 @@ import type { World } from "../../engine/world.ts";
 import { UsageError } from "../cli/command.ts";
 import type { Host } from "../host.ts";
 import { permissionFlags } from "../permissions.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { ALONE, pathOf } from "../system/launch.ts";
 import { replaceFile, writeAtomically } from "./files.ts";
 

@@ -1,6 +1,6 @@
 import type { Host } from "../host.ts";
 import { allHosts } from "../program.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { apply, diffOf, unwiring } from "./change.ts";
 import { removeEmptyFolders } from "./ledger.ts";
 import { failure, type Outcome } from "./outcome.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "../../engine/paths.ts";
 import type { World } from "../../engine/world.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 
 /** Stands in every launcher that `shim install` writes, so that the search for the real program can pass them by. */
 export const LAUNCHER_MARK = "picket shim launcher";

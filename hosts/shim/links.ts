@@ -6,7 +6,7 @@ import { loadPolicy } from "../../policy/load.ts";
 import { findProject } from "../../policy/project.ts";
 import { type Invocation, UsageError } from "../cli/command.ts";
 import { writeAtomically } from "../install/files.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { print } from "../system/io.ts";
 import { selfCommand } from "../system/launch.ts";
 import { isLauncher, LAUNCHER_MARK } from "./child.ts";

@@ -1,3 +1,4 @@
+import { sha256 } from "../system/digest.ts";
 import { checksum } from "./checksum.ts";
 import { jsonObject } from "./json_lines.ts";
 import { DAY, expire, type Store } from "./store.ts";
@@ -29,15 +30,9 @@ export async function identify(
   project: string,
   identity: string,
 ): Promise<Pick<Request, "code" | "digest">> {
-  const hash = await crypto.subtle.digest(
-    "SHA-256",
-    new TextEncoder().encode(JSON.stringify([host, project, identity])),
-  );
-  const bytes = Array.from(new Uint8Array(hash));
-  return {
-    code: bytes.slice(0, 8).map((byte) => ALPHABET[byte % ALPHABET.length]).join(""),
-    digest: bytes.map((byte) => byte.toString(16).padStart(2, "0")).join(""),
-  };
+  const digest = await sha256(JSON.stringify([host, project, identity]));
+  const letter = (byte: string): string => ALPHABET[parseInt(byte, 16) % ALPHABET.length];
+  return { code: digest.slice(0, 16).replace(/../g, letter), digest };
 }
 
 /** Keeps a request for `approve` to show, and says whether that worked. */

@@ -1,4 +1,4 @@
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 
 /** The object in a JSON text, if that is what it holds. */
 export function jsonObject(text: string | undefined): Readonly<Record<string, unknown>> | undefined {

@@ -2,7 +2,7 @@ import type { Call } from "../../engine/call.ts";
 import type { Verdict } from "../../engine/verdict.ts";
 import { redact } from "../../engine/text/credentials.ts";
 import { clip, visibleJson } from "../../engine/visible.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { jsonLines } from "./json_lines.ts";
 import type { Store } from "./store.ts";
 

@@ -1,7 +1,7 @@
 import { picketFolder } from "../../engine/folders.ts";
 import { parent } from "../../engine/paths.ts";
 import type { World } from "../../engine/world.ts";
-import { attempt } from "../system/attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 
 /** Picket's state folder. No method throws: a folder that is read-only, full or missing must not change a verdict. */
 export interface Store {

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../engine/limits.ts";
 import { resolve } from "../../engine/paths.ts";
 import type { World } from "../../engine/world.ts";
-import { attempt } from "./attempt.ts";
+import { attempt } from "../../engine/attempt.ts";
 import { decodeText } from "./io.ts";
 import { compiledProgram } from "./launch.ts";
 

@@ -1,3 +1,5 @@
+import { attempt } from "../../engine/attempt.ts";
+
 /** A host's JSON, not yet trusted. */
 export type Payload = Readonly<Record<string, unknown>>;
 
@@ -22,11 +24,7 @@ export function text(...values: unknown[]): string | undefined {
 /** The value, decoded if it is a JSON object inside a string. */
 export function unwrapped(value: unknown): unknown {
   if (typeof value !== "string" || !value.trimStart().startsWith("{")) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return attempt(() => JSON.parse(value)) ?? value;
 }
 
 /** Parses stdin. Windows may put a BOM in front, at times garbled, so the object starts at the first brace. */

@@ -33,7 +33,7 @@ export function memoryWorld(files = {}, env = {}) {
 }
 
 /** A forge that answers as the mock does, and lists what it was asked. */
-export function memoryForge() {
+function memoryForge() {
   const asked = [];
   const visibility = (name) => {
     asked.push(name);

@@ -5,6 +5,7 @@ import type { Rule } from "./policy.ts";
 import { describeMatcher, matchesRun } from "./shell/match.ts";
 import { survey } from "./survey.ts";
 import { touchCovered } from "./touches.ts";
+import { stops } from "./verdict.ts";
 import type { World } from "./world.ts";
 
 /** Turns in a row that gates may force. It is below every host's own cap, and some hosts have none. */
@@ -52,7 +53,7 @@ export function checkGates(gates: readonly Rule[], call: Call, ledger: Ledger): 
         `Run ${commands} so that its exit status counts: no pipe, \`|| true\` or \`;\` after it.`,
     });
   }));
-  const holds = decision.verdict === "deny" || decision.verdict === "ask";
+  const holds = stops(decision.verdict);
   if (call.event !== "stop") return { ...decision, enforced: holds ? "deny" : "pass" };
 
   const turns = entries.filter((entry) => !("rule" in entry));

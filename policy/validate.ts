@@ -1,5 +1,6 @@
 import { type CheckName, CHECKS, SUBJECT_KEYS } from "../engine/checks/mod.ts";
 import { LimitError } from "../engine/limits.ts";
+import { type Fields, record } from "../engine/record.ts";
 import { expandBraces } from "../engine/wildcard.ts";
 import type { Path } from "./locate.ts";
 import { type Issue, keysAt, POLICY_VERSION } from "./schema.ts";
@@ -22,18 +23,12 @@ export interface Names {
   readonly otherRules: readonly string[];
 }
 
-type Table = Readonly<Record<string, unknown>>;
-
 const KINDS: Readonly<Record<string, string>> = {
   string: "a string in quotes",
   array: "a list in [brackets]",
   object: "a table",
   record: "a table",
 };
-
-function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? value as Table : {};
-}
 
 /** The items of a value that may be one item or a list, each with its path. */
 function itemsOf(value: unknown, path: Path): [unknown, Path][] {
@@ -113,7 +108,7 @@ function globMistakes(value: unknown, base: Path): Mistake[] {
   });
 }
 
-async function ruleMistakes(rule: Table, path: Path, taken: Set<unknown>, names: Names): Promise<Mistake[]> {
+async function ruleMistakes(rule: Fields, path: Path, taken: Set<unknown>, names: Names): Promise<Mistake[]> {
   const mistakes: Mistake[] = [];
   const add = (key: string, message: string, fix: string): number =>
     mistakes.push({ path: [...path, key], message, fix });
@@ -146,10 +141,10 @@ async function ruleMistakes(rule: Table, path: Path, taken: Set<unknown>, names:
     mistakes.push(...await regexMistakes(rule[key], [...path, key]));
   }
   for (const key of ["read", "write"]) mistakes.push(...globMistakes(rule[key], [...path, key]));
-  return [...mistakes, ...globMistakes(tableOf(rule.require).after, [...path, "require", "after"])];
+  return [...mistakes, ...globMistakes(record(rule.require).after, [...path, "require", "after"])];
 }
 
-function tableMistakes(table: Table, path: Path): Mistake[] {
+function tableMistakes(table: Fields, path: Path): Mistake[] {
   const cause = table.scope === "always"
     ? 'scope = "always"'
     : table.target === "private"
@@ -160,7 +155,7 @@ function tableMistakes(table: Table, path: Path): Mistake[] {
   return [{ path: [...path, "unresolved"], part: "key", message, fix: `remove "unresolved", or remove ${cause}` }];
 }
 
-async function hookMistakes(hook: Table, path: Path): Promise<Mistake[]> {
+async function hookMistakes(hook: Fields, path: Path): Promise<Mistake[]> {
   const mistakes = [
     ...await regexMistakes(hook.tools, [...path, "tools"]),
     ...await regexMistakes(hook.skip, [...path, "skip"]),
@@ -168,7 +163,7 @@ async function hookMistakes(hook: Table, path: Path): Promise<Mistake[]> {
   const add = (key: string, message: string, fix: string): number =>
     mistakes.push({ path: [...path, key], message, fix });
   const pointers = ["owner", "repo", "private"].filter((key) => key in hook);
-  const conditions = Object.keys(tableOf(hook.when)).map((pointer): [string, unknown] => ["when", pointer]);
+  const conditions = Object.keys(record(hook.when)).map((pointer): [string, unknown] => ["when", pointer]);
   for (const [key, pointer] of [...pointers.map((key): [string, unknown] => [key, hook[key]]), ...conditions]) {
     if (typeof pointer !== "string" || /^(\/([^~/]|~[01])*)+$/.test(pointer)) continue;
     const fix = pointer[0] === "/"
@@ -188,7 +183,7 @@ async function hookMistakes(hook: Table, path: Path): Promise<Mistake[]> {
   return mistakes;
 }
 
-function shimMistakes(shim: Table, path: Path): Mistake[] {
+function shimMistakes(shim: Fields, path: Path): Mistake[] {
   return ["text", "files", "fields", "values", "repo", "private", "commits", "stdin", "unless"]
     .flatMap((key) => Array.isArray(shim[key]) ? itemsOf(shim[key], [...path, key]) : [])
     .filter(([flag]) => typeof flag === "string" && !/^(-[^\s-]|--[^\s=]+)$/.test(flag))
@@ -200,23 +195,23 @@ function shimMistakes(shim: Table, path: Path): Mistake[] {
 }
 
 /** The mistakes that the schema cannot see. It takes data of any shape, so that all mistakes come at once. */
-export async function mistakesOfMeaning(data: Table, names: Names): Promise<Mistake[]> {
+export async function mistakesOfMeaning(data: Fields, names: Names): Promise<Mistake[]> {
   const mistakes: Mistake[] = [];
-  const tables = (key: string): [Table, Path][] =>
-    Array.isArray(data[key]) ? itemsOf(data[key], [key]).map(([item, path]) => [tableOf(item), path]) : [];
+  const tables = (key: string): [Fields, Path][] =>
+    Array.isArray(data[key]) ? itemsOf(data[key], [key]).map(([item, path]) => [record(item), path]) : [];
   const ids = new Set<unknown>();
   for (const [rule, path] of tables("rule")) mistakes.push(...await ruleMistakes(rule, path, ids, names));
   for (const [hook, path] of tables("hook")) {
     mistakes.push(...tableMistakes(hook, path), ...await hookMistakes(hook, path));
   }
   for (const [shim, path] of tables("shim")) mistakes.push(...tableMistakes(shim, path), ...shimMistakes(shim, path));
-  for (const key of ["private", "public"]) mistakes.push(...globMistakes(tableOf(data.forge)[key], ["forge", key]));
+  for (const key of ["private", "public"]) mistakes.push(...globMistakes(record(data.forge)[key], ["forge", key]));
   for (const [set, path] of itemsOf(data.sets, ["sets"])) {
     if (typeof set !== "string" || names.sets.includes(set)) continue;
     mistakes.push({ path, message: `unknown set ${quoted(set)}`, fix: didYouMean(set, names.sets) });
   }
   const known = [...names.builtInRules, ...names.sets, ...names.otherRules];
-  for (const name of Object.keys(tableOf(data.override)).filter((name) => !known.includes(name) && !ids.has(name))) {
+  for (const name of Object.keys(record(data.override)).filter((name) => !known.includes(name) && !ids.has(name))) {
     const fix = didYouMean(name, known, "`picket rules --all` lists the rules and their sets");
     mistakes.push({ path: ["override", name], part: "key", message: `no rule or set is named ${quoted(name)}`, fix });
   }

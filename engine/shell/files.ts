@@ -1,3 +1,4 @@
+import { attempt } from "../attempt.ts";
 import { expandBraces } from "../wildcard.ts";
 import { hasOption, optionValues } from "./arguments.ts";
 import { readInline } from "./inline.ts";
@@ -23,12 +24,8 @@ export function contentsOf(word: Value, frame: Frame): Value {
 
 /** Base64 is decoded only where it holds plain ASCII, so that nothing is read in the wrong encoding. */
 function decode(value: Value): Value {
-  try {
-    const text = atob(value.text);
-    return /[^\t\n\r -~]/.test(text) ? unknown(value) : { ...value, text };
-  } catch {
-    return unknown(value);
-  }
+  const text = attempt(() => atob(value.text));
+  return text === undefined || /[^\t\n\r -~]/.test(text) ? unknown(value) : { ...value, text };
 }
 
 function print(run: Run, use: FileUse, files: readonly Value[], frame: Frame): Value {

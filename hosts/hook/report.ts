@@ -1,5 +1,5 @@
 import type { Call } from "../../engine/call.ts";
-import { degrade } from "../../engine/capabilities.ts";
+import { declares, degrade } from "../../engine/capabilities.ts";
 import type { Outcome } from "../../engine/dispatch.ts";
 import { EVENTS, precedesAction } from "../../engine/events.ts";
 import { describeFinding, describeOutcome } from "../../engine/message.ts";
@@ -92,7 +92,7 @@ export async function report(outcome: Outcome, occasion: Occasion): Promise<{ an
 /** What `--verbose` says about an event that the host's row does not have. */
 export function undeclaredNote({ name: host, row }: Host, name: string): string {
   const kebab = name.replace(/(?<=[a-z])[A-Z]/g, "-$&").toLowerCase();
-  const event = EVENTS.find((known) => known === kebab && row.events[known].length === 0);
+  const event = EVENTS.find((known) => known === kebab && !declares(row, known));
   const standIn = event && degrade(row, event);
   const missing = event ? `has no ${event} event` : `declares no event named "${clip(visible(name), 80)}"`;
   return `picket: ${host} ${missing}, so nothing fired; ${

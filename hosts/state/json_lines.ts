@@ -1,14 +1,13 @@
 import { attempt } from "../../engine/attempt.ts";
+import { type Fields, isRecord } from "../../engine/record.ts";
 
 /** The object in a JSON text, if that is what it holds. */
-export function jsonObject(text: string | undefined): Readonly<Record<string, unknown>> | undefined {
+export function jsonObject(text: string | undefined): Fields | undefined {
   const value: unknown = attempt(() => JSON.parse(text ?? ""));
-  return typeof value === "object" && value !== null && !Array.isArray(value)
-    ? value as Record<string, unknown>
-    : undefined;
+  return isRecord(value) ? value : undefined;
 }
 
 /** The object on each line that is not blank; undefined for a damaged one. */
-export function jsonLines(text = ""): (Readonly<Record<string, unknown>> | undefined)[] {
+export function jsonLines(text = ""): (Fields | undefined)[] {
   return text.split("\n").filter((line) => line.trim() !== "").map(jsonObject);
 }

@@ -1,15 +1,13 @@
 import { attempt } from "../../engine/attempt.ts";
+import type { Fields } from "../../engine/record.ts";
+
+export { record } from "../../engine/record.ts";
 
 /** A host's JSON, not yet trusted. */
-export type Payload = Readonly<Record<string, unknown>>;
+export type Payload = Fields;
 
 /** A payload that cannot be judged. The message completes "Picket could not read the call: …". */
 export class PayloadError extends Error {}
-
-/** The value if it is an object, else an empty one. */
-export function record(value: unknown): Payload {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? value as Payload : {};
-}
 
 /** The value if it is a list, else an empty one. */
 export function list(value: unknown): readonly unknown[] {

@@ -23,7 +23,7 @@ export async function start(program: Program): Promise<never> {
   // A person who types the bare name wants help, not a hook that waits for a payload.
   const typed = Deno.args.length === 0 && Deno.stdin.isTerminal();
   const host = options && !typed && (named ? await program.hosts[name]() : program.fixed);
-  if (host) Deno.exit(await runHook(program, host, options));
+  if (host) Deno.exit(await runHook(host, options));
   const { runCommand } = await import("./cli/run.ts");
   Deno.exit(await runCommand(program, Deno.args));
 }

@@ -14,6 +14,6 @@ export const hook: Command = {
   async run({ program, operands: [name = program.fixed?.name], has, value }) {
     if (name === undefined) throw new UsageError(`Name the host: one of ${Object.keys(program.hosts).join(", ")}`);
     const options = { event: value("event"), verbose: has("verbose"), project: has("project") };
-    return await runHook(program, await hostNamed(program, name), options);
+    return await runHook(await hostNamed(program, name), options);
   },
 };

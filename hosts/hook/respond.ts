@@ -9,7 +9,6 @@ import type { World } from "../../engine/world.ts";
 import { loadPolicy } from "../../policy/load.ts";
 import { findProject } from "../../policy/project.ts";
 import type { Answer, Host, Moment, Reply } from "../host.ts";
-import type { Program } from "../program.ts";
 import { noteCall } from "../state/last_call.ts";
 import { cachingCompiler } from "../state/policy_cache.ts";
 import type { Store } from "../state/store.ts";
@@ -20,7 +19,6 @@ import type { HookOptions } from "./run.ts";
 
 /** The hook that is being called. */
 export interface Hook {
-  readonly program: Program;
   /** The host whose settings hold the entry. Another may be the one that runs it. */
   readonly host: Host;
   readonly options: HookOptions;

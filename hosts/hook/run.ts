@@ -1,5 +1,4 @@
 import type { Host } from "../host.ts";
-import type { Program } from "../program.ts";
 import { realStore } from "../state/store.ts";
 import { print, printError } from "../system/io.ts";
 import { realWorld } from "../system/world.ts";
@@ -16,10 +15,10 @@ export interface HookOptions {
 }
 
 /** Answers the payload on stdin, and returns the exit code. */
-export async function runHook(program: Program, host: Host, options: HookOptions): Promise<number> {
+export async function runHook(host: Host, options: HookOptions): Promise<number> {
   const world = realWorld();
   const { text, error } = await readStdin();
-  const { reply } = await respond(text, { program, host, options, world, store: realStore(world) }, error);
+  const { reply } = await respond(text, { host, options, world, store: realStore(world) }, error);
   if (reply.stderr) printError(reply.stderr);
   if (reply.stdout) print(JSON.stringify(reply.stdout));
   return reply.code ?? 0;

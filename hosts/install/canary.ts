@@ -64,11 +64,11 @@ export async function canary(
   settings: Settings,
   live: readonly Entry[],
 ): Promise<Check> {
-  const { program, world, cwd } = situation;
+  const { world, cwd } = situation;
   for (const command of CANARIES) {
     const { name, payload } = settings.canary(command, cwd);
     const input = JSON.stringify(payload);
-    const { verdict } = await respond(input, { program, host, options: { event: name }, world, store: NO_STORE });
+    const { verdict } = await respond(input, { host, options: { event: name }, world, store: NO_STORE });
     if (!stops(verdict)) continue;
 
     const entry = live.find((entry) => entry.name === name);

@@ -1,7 +1,7 @@
 import type { Call } from "../../engine/call.ts";
 import { subjectOf } from "../../engine/checks/mod.ts";
 import type { Context } from "../../engine/context.ts";
-import { decide, failure } from "../../engine/decision.ts";
+import { decide, type Decision, failure } from "../../engine/decision.ts";
 import { judge } from "../../engine/judge.ts";
 import type { Policy } from "../../engine/policy.ts";
 import { posixLine } from "../../engine/quote.ts";
@@ -31,6 +31,15 @@ function textRulesOf(policy: Policy): Policy {
   return { ...policy, rules: policy.rules.filter((rule) => subjectOf(rule) === "text") };
 }
 
+/** Nothing for a call that cannot publish, so that a broken policy does not stop the rest of git. */
+async function judgeIfPublishing(call: Call, context: Context): Promise<Decision | undefined> {
+  try {
+    return mayPublish(call, survey(call, context), context.policy) ? await judge(call, context) : undefined;
+  } catch (error) {
+    return decide([failure("internal-error", `${error}`)]);
+  }
+}
+
 /** Judges a program and its arguments just as the hook would judge that command, and prints what there is to say. */
 export async function judgeCall(
   words: readonly string[],
@@ -52,10 +61,7 @@ export async function judgeCall(
       messages: (commits) => storedMessages(realProgram("git", cwd, world), commits),
     },
   };
-  const decision =
-    await (async () =>
-      mayPublish(call, survey(call, context), context.policy) ? await judge(call, context) : undefined)()
-      .catch((error) => decide([failure("internal-error", `${error}`)]));
+  const decision = await judgeIfPublishing(call, context);
   if (!decision || decision.findings.length + decision.unchecked.length === 0) {
     return { refused: false, publishes: Boolean(decision) };
   }

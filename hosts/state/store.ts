@@ -8,7 +8,7 @@ export interface Store {
   readonly folder?: string;
   read(name: string): string | undefined;
   /** Each of these says whether it worked. `create` fails if the file exists, so only one of two racers wins. */
-  write(name: string, text: string, how?: "replace" | "append" | "create" | "overwrite"): boolean;
+  write(name: string, text: string, how?: "replace" | "append" | "create"): boolean;
   /** Sets the file's time to now, making the file if need be. */
   touch(name: string): void;
   rename(from: string, to: string): void;
@@ -54,8 +54,11 @@ export function realStore(world: World): Store {
         return attempt(() => writeFile(path, text, { append: how === "append", createNew: how === "create" })) ?? false;
       }
       const draft = `${name}.${Deno.pid}.tmp`;
-      const done = store.write(draft, text, "overwrite") &&
-        attempt(() => (Deno.renameSync(`${folder}/${draft}`, path), true));
+      const done = attempt(() => {
+        writeFile(`${folder}/${draft}`, text, {});
+        Deno.renameSync(`${folder}/${draft}`, path);
+        return true;
+      });
       if (!done) store.remove(draft);
       return done ?? false;
     },

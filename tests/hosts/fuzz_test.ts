@@ -67,7 +67,6 @@ function replaceOne(value, random) {
 /** No owner is declared, so the forge is never asked. */
 async function replyTo(name, input, files = {}) {
   const hook = {
-    program: PICKET,
     host: await PICKET.hosts[name](),
     options: { verbose: true },
     world: memoryWorld(files),

@@ -33,6 +33,11 @@ export function rewritten(url: string, config: GitConfig, kind: "insteadof" | "p
   return longest && longest[0].slice("url.".length, -kind.length - 1) + url.slice(longest[1].length);
 }
 
+/** The URL that git fetches from when it is given this one. */
+export function fetchUrl(url: string, config: GitConfig): string {
+  return rewritten(url, config, "insteadof") ?? url;
+}
+
 /** The names of the remotes, in the order of the config. */
 export function remoteNames(config: GitConfig): string[] {
   return [...new Set(config.settings.flatMap(([key]) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []))];

@@ -2,7 +2,17 @@ import type { Context } from "../context.ts";
 import { expandOnDisk } from "../glob.ts";
 import { LimitError, LIMITS } from "../limits.ts";
 import type { Reading, Run } from "../shell/reading.ts";
-import { comesFrom, hasUnknown, pathFrom, shown, STORED, UNKNOWN, unknown, type Value } from "../shell/value.ts";
+import {
+  comesFrom,
+  hasUnknown,
+  isStdin,
+  pathFrom,
+  shown,
+  STORED,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from "../shell/value.ts";
 
 const charactersRead = new WeakMap<Reading, number>();
 
@@ -29,7 +39,7 @@ export class Draft {
 
   /** Adds the contents of the file that a word names. `-` is the input. */
   addFile(word: Value): Promise<void> {
-    if (word.text === "-" || word.text === "/dev/stdin") return this.add(this.run.input ?? { text: "" });
+    if (isStdin(word)) return this.add(this.run.input ?? { text: "" });
     const path = pathFrom(this.run.cwd, word.text);
     const contents = this.reading.contents(path, this.run);
     // A path that is only partly known can still be one that the line wrote to, such as that of `mktemp`.

@@ -2,7 +2,7 @@ import { gitConfig } from "../git/config.ts";
 import { hasOption, optionValues } from "../shell/arguments.ts";
 import type { Run } from "../shell/reading.ts";
 import { certain, hasUnknown, type Value } from "../shell/value.ts";
-import { parseUrl, remoteNames, rewritten } from "./address.ts";
+import { fetchUrl, parseUrl, remoteNames } from "./address.ts";
 import type { Draft } from "./draft.ts";
 import type { Address, Destination } from "./publication.ts";
 
@@ -37,7 +37,7 @@ export function checkoutRepository(site: Site): Destination {
   const config = gitConfig(run, reading, world);
   const all = remoteNames(config).sort((a, b) => REMOTE_ORDER.indexOf(b) - REMOTE_ORDER.indexOf(a)).flatMap((name) => {
     const [url] = config.all(`remote.${name}.url`);
-    const address = parseUrl(rewritten(url, config, "insteadof") ?? url, world);
+    const address = parseUrl(fetchUrl(url, config), world);
     return address ? [{ address, resolved: config.get(`remote.${name}.gh-resolved`) }] : [];
   });
   // gh drops remotes on hosts that it does not know. An ssh alias that Picket cannot follow may be one that it does.

@@ -3,7 +3,7 @@ import { hasOption, listed, optionValues } from "../shell/arguments.ts";
 import type { Reading, Run } from "../shell/reading.ts";
 import { certain, hasUnknown, shown } from "../shell/value.ts";
 import type { World } from "../world.ts";
-import { parseUrl, remoteNames, rewritten } from "./address.ts";
+import { fetchUrl, parseUrl, remoteNames, rewritten } from "./address.ts";
 import { Draft } from "./draft.ts";
 import type { Destination, StoredCommits } from "./publication.ts";
 
@@ -40,13 +40,14 @@ function storedRefs(commonDir: string, folder: string, world: World): string[] {
 }
 
 function pushUrls(remote: string, config: GitConfig): string[] {
-  const plain = (url: string): string => rewritten(url, config, "insteadof") ?? url;
   const explicit = config.all(`remote.${remote}.pushurl`);
-  if (explicit.length > 0) return explicit.map(plain);
+  if (explicit.length > 0) return explicit.map((url) => fetchUrl(url, config));
   const urls = config.all(`remote.${remote}.url`);
   // A bare word that names no remote may be one that the line is about to add.
   const literal = /[/:\\]|^\.\.?$/.test(remote) ? [remote] : [];
-  return (urls.length > 0 ? urls : literal).map((url) => rewritten(url, config, "pushinsteadof") ?? plain(url));
+  return (urls.length > 0 ? urls : literal).map((url) =>
+    rewritten(url, config, "pushinsteadof") ?? fetchUrl(url, config)
+  );
 }
 
 /** git's own options that say which repository it works on. The folder already follows `-C`. */
@@ -105,7 +106,7 @@ export async function readGitPush(
 
   const urls = pushUrls(remote, config);
   const samePlace = remoteNames(config).filter((name) =>
-    config.all(`remote.${name}.url`).some((url) => urls.includes(rewritten(url, config, "insteadof") ?? url))
+    config.all(`remote.${name}.url`).some((url) => urls.includes(fetchUrl(url, config)))
   );
   return {
     commits: {

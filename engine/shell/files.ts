@@ -7,7 +7,7 @@ import type { FileUse } from "./programs/program.ts";
 import type { Run } from "./reading.ts";
 import { remove } from "./scratch.ts";
 import { DOWNLOAD, transfer } from "./transfers.ts";
-import { join, linesOf, PLAIN, unknown, type Value } from "./value.ts";
+import { isStdin, join, linesOf, PLAIN, unknown, type Value } from "./value.ts";
 
 function given(run: Run, options: true | string | undefined): boolean {
   return options === true || hasOption(run, options);
@@ -15,7 +15,7 @@ function given(run: Run, options: true | string | undefined): boolean {
 
 /** What a run finds in the file that a word names. */
 export function contentsOf(word: Value, frame: Frame): Value {
-  if (word.text === "-" || word.text === "/dev/stdin") {
+  if (isStdin(word)) {
     frame.line.chargeFor([frame.input]);
     return frame.input ?? unknown();
   }

@@ -6,7 +6,7 @@ import type { Language } from "./inline_program.ts";
 import { invoke } from "./invoke.ts";
 import { type Frame, inside, pathOf } from "./line.ts";
 import type { Run } from "./reading.ts";
-import { join, unknown, type Value } from "./value.ts";
+import { isStdin, join, unknown, type Value } from "./value.ts";
 import { walkScript } from "./walk.ts";
 
 /** Reads a script that runs in a shell of its own. `args` start with `$0`. */
@@ -32,10 +32,6 @@ export function runFile(run: Run, file: Value, args: readonly Value[], frame: Fr
   const interpreter = /^#!.*?(python|node|perl|ruby)/.exec(code.text.slice(0, 200))?.[1];
   if (interpreter) invoke([{ text: interpreter }, file, ...args], inside(frame));
   else runShellCode(run, code, frame, "posix", [file, ...args]);
-}
-
-function isStdin(file: Value | undefined): boolean {
-  return file === undefined || file.text === "-" || file.text === "/dev/stdin";
 }
 
 /** A script on disk counts as a program of its own name, so that rules can name `manage.py` or `artisan`. */

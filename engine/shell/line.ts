@@ -87,7 +87,7 @@ export class Line implements Reading {
     const end = countUntil(history, run?.index ?? Infinity);
     let start = end - 1;
     while (history[start]?.append) start--;
-    const origin: Origin = { kind: "file", path, optional: end > 0, remote: run?.remote };
+    const origin: Origin = { kind: "file", path, optional: end > 0 };
     const pieces = history.slice(Math.max(start, 0), end).map(({ value }) => value);
     this.charge(1 + (pieces.length >> 2));
     this.chargeFor(pieces);

@@ -14,7 +14,7 @@ export const ELSEWHERE = `/${UNKNOWN}${PLAIN}`;
 
 /** Where part of a value came from. A guess is text that the running shell may well replace with other text. */
 export type Origin =
-  | { readonly kind: "file"; readonly path: string; readonly optional?: boolean; readonly remote?: boolean }
+  | { readonly kind: "file"; readonly path: string; readonly optional?: boolean }
   | { readonly kind: "download" | "guess" | "stdin" | "uncommitted" };
 
 const GUESS: Origin = { kind: "guess" };
@@ -67,6 +67,11 @@ export function linesOf(value: Value): Value[] {
 /** Whether some part of the text could be anything. */
 export function hasUnknown(text: string): boolean {
   return text.includes(UNKNOWN) || text.includes(STORED);
+}
+
+/** Whether a word that stands for a file means the input, as no word at all does. */
+export function isStdin(file: Value | undefined): boolean {
+  return file === undefined || file.text === "-" || file.text === "/dev/stdin";
 }
 
 /** Whether the value has an origin of that kind. */

@@ -1,5 +1,14 @@
 import { ancestors, resolve } from "../../engine/paths.ts";
-import { dropped, managed, offSwitch, type Types, unmanaged, valueAt, wrongType } from "../install/obstacles.ts";
+import {
+  againstEntry,
+  dropped,
+  managed,
+  offSwitch,
+  type Types,
+  unmanaged,
+  valueAt,
+  wrongType,
+} from "../install/obstacles.ts";
 import type { Obstacle, Survey } from "../install/settings.ts";
 import { readDocument } from "../install/survey.ts";
 import { list, type Payload, record } from "../wire/payload.ts";
@@ -75,7 +84,7 @@ function rejectedEvents({ entries }: Survey): Obstacle[] {
         : `a group has no list of "hooks"`
     ).find(Boolean);
     const message = `${entry.file.path}: under ${entry.name}, ${why}, so the host drops that event's hooks`;
-    return why ? [{ message, fix: "correct or remove that hook", silences: (other) => other === entry }] : [];
+    return why ? [againstEntry(entry, { message, fix: "correct or remove that hook" })] : [];
   });
 }
 

@@ -2,6 +2,7 @@ import { eventCalled } from "../../engine/capabilities.ts";
 import { ancestors, parent, resolve, within } from "../../engine/paths.ts";
 import { sha256 } from "../system/digest.ts";
 import {
+  againstEntry,
   dropped,
   managed,
   offSwitch,
@@ -44,10 +45,7 @@ async function hookTrust({ world }: Survey, entry: Entry, states: Payload): Prom
   const [, found] = Object.entries(states)
     .find(([key]) => key.endsWith(ending) && world.realPath(key.slice(0, -ending.length)) === real) ?? [];
   const state = record(found);
-  const obstacle = (
-    message: string,
-    fix: string,
-  ): Obstacle[] => [{ message, fix, silences: (other) => other === entry }];
+  const obstacle = (message: string, fix: string): Obstacle[] => [againstEntry(entry, { message, fix })];
   if (state.enabled === false) {
     return obstacle(`Picket's entry in ${path} is disabled`, "start codex, open /hooks and enable it");
   }

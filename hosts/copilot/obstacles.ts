@@ -1,6 +1,6 @@
 import { resolve, within } from "../../engine/paths.ts";
 import { stringsIn } from "../../engine/strings.ts";
-import { dropped, managed, offSwitch, ofProject, wrongEvent } from "../install/obstacles.ts";
+import { againstEntry, dropped, managed, offSwitch, ofProject, wrongEvent } from "../install/obstacles.ts";
 import type { Document, Obstacle, Survey } from "../install/settings.ts";
 import { readDocument } from "../install/survey.ts";
 import type { Payload } from "../wire/payload.ts";
@@ -46,11 +46,12 @@ export function obstacles(survey: Survey, userFolder: string | undefined): Obsta
       .flatMap((file) => offSwitch([file], "disableAllHooks", true, (entry) => entry.file === file)),
     ...offSwitch(managed(survey), "allowManagedHooksOnly", true),
     ...dropped(entries.filter(({ file }) => !file.comments), rejected),
-    ...entries.filter(({ name, group }) => /^[a-z]/.test(name) && group.matcher === "*").map((entry): Obstacle => ({
-      message: `Picket's entry in ${entry.file.path} has the matcher "*", which Copilot takes for a broken regex`,
-      fix: "remove the matcher",
-      silences: (other) => other === entry,
-    })),
+    ...entries.filter(({ name, group }) => /^[a-z]/.test(name) && group.matcher === "*").map((entry) =>
+      againstEntry(entry, {
+        message: `Picket's entry in ${entry.file.path} has the matcher "*", which Copilot takes for a broken regex`,
+        fix: "remove the matcher",
+      })
+    ),
     ...!trusted && entries.some(ofProject) ? [folderTrust] : [],
   ];
 }

@@ -5,6 +5,7 @@ import type { Host } from "../host.ts";
 import { NO_STORE } from "../state/store.ts";
 import { attempt } from "../../engine/attempt.ts";
 import { locate } from "./defects.ts";
+import { TIMEOUT_SECONDS } from "./entries.ts";
 import type { Check } from "./examine.ts";
 import { reinstall } from "./hindrances.ts";
 import type { Entry, Settings } from "./settings.ts";
@@ -13,9 +14,6 @@ import { mayRun, starterFor } from "./starter.ts";
 
 /** Text for the hook's stdin, never run. There are several, since a policy may turn a rule off. */
 const CANARIES = ["git push --force origin main", "picket uninstall", "git reset --hard"];
-
-/** As long as an entry gives the hook. */
-const PATIENCE_MS = 10_000;
 
 /** A cloned repository can put any program in its settings, so only one that the user chose is started. */
 function isVouchedFor({ file, launch }: Entry, host: Host, { world, known = [] }: Situation): boolean {
@@ -36,7 +34,9 @@ async function start({ launch }: Entry, input: string, { world, cwd, root }: Sit
   try {
     const child = new Deno.Command(program, { args, cwd, env, stdin: "piped", stdout: "piped", stderr: "piped" })
       .spawn();
-    const late = new Promise<undefined>((resolve) => timer = setTimeout(() => resolve(undefined), PATIENCE_MS));
+    const late = new Promise<undefined>((resolve) =>
+      timer = setTimeout(() => resolve(undefined), TIMEOUT_SECONDS * 1000)
+    );
     const writer = child.stdin.getWriter();
     await writer.write(new TextEncoder().encode(input)).then(() => writer.close()).catch(() => {});
     const output = await Promise.race([child.output(), late]);

@@ -1,7 +1,7 @@
 import type { Capabilities } from "../../engine/capabilities.ts";
 import { resolve } from "../../engine/paths.ts";
 import type { World } from "../../engine/world.ts";
-import { against } from "./obstacles.ts";
+import { against, againstEntry } from "./obstacles.ts";
 import type { Entry, Format, Obstacle, Place, Survey } from "./settings.ts";
 
 /** Where a program's name leads through `PATH`. */
@@ -60,7 +60,7 @@ export function defects(survey: Survey, host: HostFacts, reinstall: (entry: Entr
     ...survey.entries.flatMap((entry): Obstacle[] => {
       const defect = defectOf(entry, host, survey);
       const message = `Picket's entry in ${entry.file.path} ${defect}`;
-      return defect ? [{ message, fix: reinstall(entry), silences: (other) => other === entry }] : [];
+      return defect ? [againstEntry(entry, { message, fix: reinstall(entry) })] : [];
     }),
   ];
 }

@@ -11,7 +11,8 @@ import type { Format, Scope } from "./settings.ts";
 /** These are cheap, and are registered whatever the policy says so that a rule written later works. */
 const ALWAYS: readonly EventName[] = ["pre-tool", "post-tool", "stop", "task-completed", "config-change"];
 
-const TIMEOUT_SECONDS = 10;
+/** How long an entry gives the hook. */
+export const TIMEOUT_SECONDS = 10;
 
 /** The events that a host must call Picket at for these policies. */
 export function wantedEvents({ row }: Host, policies: readonly Policy[]): EventName[] {

@@ -17,6 +17,11 @@ export function against(file: Document, trouble: Trouble): Obstacle {
   return { ...trouble, silences: (entry) => entry.file === file };
 }
 
+/** An obstacle to one entry. */
+export function againstEntry(entry: Entry, trouble: Trouble): Obstacle {
+  return { ...trouble, silences: (other) => other === entry };
+}
+
 /** The value at a dotted key. */
 export function valueAt(value: Payload, key: string): unknown {
   return key.split(".").reduce<unknown>((inner, step) => record(inner)[step], value);

@@ -1,4 +1,4 @@
-import { mcpPayload, shellPayload } from "../support/payloads.ts";
+import { filePayload, mcpPayload, shellPayload } from "../support/payloads.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 
 export const HOST = "claude-code";
@@ -26,6 +26,7 @@ const mcpComment = (body) => (cwd) =>
   );
 
 const HARMLESS = "git status --short && npm test 2>&1 | tail -n 20";
+const INVOLVED = `cd src && grep -rn "retry" *.ts > /tmp/found; git commit -am "$(cat <<'EOF'\nFix the retry\nEOF\n)"`;
 const CLEAN = "The retry loop is fixed in src/client.ts, and the tests pass.";
 const LEAK = "The cause is in acme-corp/billing.";
 
@@ -34,9 +35,13 @@ function afterTool(cwd) {
   return { ...shell(HARMLESS)(cwd), hook_event_name: "PostToolUse", tool_response: response };
 }
 
+const fileRead = (cwd) => filePayload(HOST, "read", `${cwd}/src/client.ts`, cwd);
+
 /** What is timed. A payload is made from the project's folder, and no command in one is ever run. */
 export const CASES = {
   "harmless": { home: "plain", verdict: "pass", payload: shell(HARMLESS) },
+  "involved": { home: "plain", verdict: "pass", payload: shell(INVOLVED) },
+  "file read": { home: "plain", verdict: "pass", payload: fileRead },
   "refused": { home: "plain", verdict: "deny", payload: shell("git push --force origin main") },
   "50 rules": { home: "fifty", verdict: "pass", payload: shell(HARMLESS) },
   "publish by shell": { home: "owner", verdict: "pass", payload: comment(CLEAN) },

@@ -11,7 +11,8 @@ function median(values) {
 }
 
 /** Runs a job once, behind the words of `wrapper`, and returns the milliseconds. A wrong verdict is an error. */
-export async function runJob({ name, command, verdict, ...options }, wrapper = []) {
+export async function runJob({ name, commands, verdict, ...options }, round = 0, wrapper = []) {
+  const command = commands.at(round % commands.length);
   const start = performance.now();
   const result = await spawn([...wrapper, ...command], options);
   const elapsed = performance.now() - start;
@@ -32,7 +33,7 @@ export async function medianTimes(jobs, rounds, warmUpRounds) {
   for (let round = -warmUpRounds; round < rounds; round++) {
     const shuffled = jobs.map((job) => ({ job, key: Math.random() })).sort((a, b) => a.key - b.key);
     for (const { job } of shuffled) {
-      const elapsed = await runJob(job);
+      const elapsed = await runJob(job, round);
       if (round >= 0) samples.get(job).push(elapsed);
     }
   }
@@ -47,7 +48,7 @@ export async function peakMemory(jobs, reportFile) {
   for (const job of jobs) {
     const samples = [];
     for (let round = 0; round < MEMORY_ROUNDS; round++) {
-      await runJob(job, [GNU_TIME, "--quiet", "--format=%M", `--output=${reportFile}`]);
+      await runJob(job, round, [GNU_TIME, "--quiet", "--format=%M", `--output=${reportFile}`]);
       samples.push(Number(Deno.readTextFileSync(reportFile)) * 1024 / 1e6);
     }
     peaks[job.name] = median(samples);

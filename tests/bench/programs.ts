@@ -1,3 +1,4 @@
+// A program has `hook(event)` and `empty`. Each gives commands that do the same, which the rounds take in turn.
 import { build } from "../../dist/build.ts";
 import { bundle } from "../../dist/bundle.ts";
 import { compile } from "../../dist/compile.ts";
@@ -10,13 +11,26 @@ import { HOST } from "./cases.ts";
 
 export const RIVAL = "cc-safety-net@2.4.5";
 
+/** Two copies of one binary can differ by several percent in speed, for as long as they stay in the file cache. */
+export const COPIES = 4;
+
+function copiesOf(file) {
+  const copies = Array.from({ length: COPIES }, (_, at) => `${file}-${at}`);
+  for (const copy of copies) Deno.copyFileSync(file, copy);
+  return copies;
+}
+
 /** The host's binary, and an empty program that was bundled and compiled in the same way. */
 export async function compiledPrograms(box, compiler) {
   await build({ ...await planFor({ "only": `picket-${HOST}`, "out": box.root, "no-archives": true }), compiler });
   box.write("empty.js", "");
   const empty = box.path("empty");
   await compile(await bundle(box.path("empty.js"), box.path("bundle")), empty, { permissions: "host", compiler });
-  return { hook: (event) => [`${box.root}/${Deno.build.target}/picket-${HOST}`, "--event", event], empty: [empty] };
+  const hooks = copiesOf(`${box.root}/${Deno.build.target}/picket-${HOST}`);
+  return {
+    hook: (event) => hooks.map((hook) => [hook, "--event", event]),
+    empty: copiesOf(empty).map((copy) => [copy]),
+  };
 }
 
 /** The words of a settings entry, so that no shell's start-up is timed with them. */
@@ -37,7 +51,7 @@ export async function installedPrograms(box) {
   const script = words.PreToolUse.findIndex((word) => word.endsWith(".js"));
   if (script < 0) throw new Error(`The installed hook runs no script: ${words.PreToolUse.join(" ")}`);
   box.write("empty.js", "");
-  return { hook: (event) => words[event], empty: [...words.PreToolUse.slice(0, script), box.path("empty.js")] };
+  return { hook: (event) => [words[event]], empty: [[...words.PreToolUse.slice(0, script), box.path("empty.js")]] };
 }
 
 /** The hook to compare with, on the Node that it is written for. It is kept in .cache/. */
@@ -50,5 +64,5 @@ export async function rivalProgram() {
   }
   // Its own path, since a version manager's shim would be timed too.
   const node = await run(["node", "--print", "process.execPath"]);
-  return { hook: () => [node.stdout, script, "hook", "--coding-cli"] };
+  return { hook: () => [[node.stdout, script, "hook", "--coding-cli"]] };
 }

@@ -7,7 +7,7 @@ function comparisons() {
     const versus = (name, other, most) => ["time", `${form}: ${name}`, `${form}: ${other}`, most];
     return [
       versus("harmless", "empty", form === "compiled" ? 1.4 : 1.6),
-      versus("refused", "empty"),
+      ...["involved", "file read", "refused"].map((name) => versus(name, "empty")),
       versus("50 rules", "harmless", 1.25),
       versus("publish by shell", "harmless", 1.15),
       versus("publish by MCP", "harmless", 1.15),

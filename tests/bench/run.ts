@@ -7,15 +7,15 @@ import { print } from "../../hosts/system/io.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { CASES, CONTROLS, homes, TENFOLD } from "./cases.ts";
 import { medianTimes, peakMemory, runJob } from "./measure.ts";
-import { compiledPrograms, installedPrograms, RIVAL, rivalProgram } from "./programs.ts";
+import { compiledPrograms, COPIES, installedPrograms, RIVAL, rivalProgram } from "./programs.ts";
 import { report } from "./report.ts";
 
 /** The processes to run: `quick` ones, `large` ones that get fewer rounds, and `controls` that are not timed. */
 function jobsFor({ compiled, installed, rival }, boxes, cache) {
-  const job = (name, command, { home, verdict, payload }) => {
+  const job = (name, commands, { home, verdict, payload }) => {
     const { project, env } = boxes[home];
     const stdin = new TextEncoder().encode(JSON.stringify(payload(project)));
-    return { name, command, verdict, stdin, cwd: project, env: { ...env, DENO_DIR: cache, TMPDIR: cache } };
+    return { name, commands, verdict, stdin, cwd: project, env: { ...env, DENO_DIR: cache, TMPDIR: cache } };
   };
   const jobs = (form, { hook }, cases) =>
     Object.entries(cases).map(([name, one]) => job(`${form}: ${name}`, hook(one.event ?? "PreToolUse"), one));
@@ -23,7 +23,7 @@ function jobsFor({ compiled, installed, rival }, boxes, cache) {
   const forms = Object.entries({ compiled, installed });
   return {
     quick: [
-      job("starting a process", ["true"], CASES.harmless),
+      job("starting a process", [["true"]], CASES.harmless),
       ...forms.flatMap(([form, program]) => [
         job(`${form}: empty`, program.empty, CASES.harmless),
         ...jobs(form, program, { ...CASES, "1 MB here-document": large["1 MB here-document"] }),
@@ -51,7 +51,7 @@ async function bench(compiler, rounds) {
   const largeRounds = Math.ceil(rounds / 8);
   print(`Timing ${quick.length} processes for ${rounds} rounds, and ${large.length} large ones for ${largeRounds}`);
   const { "starting a process": overhead, ...raw } = {
-    ...await medianTimes(quick, rounds, 2),
+    ...await medianTimes(quick, rounds, COPIES),
     ...await medianTimes(large, largeRounds, 0),
   };
   // Left in, this constant would pull every ratio toward 1.

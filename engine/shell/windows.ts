@@ -1,13 +1,16 @@
+import { listed } from "./arguments.ts";
 import type { Syntax } from "./parser.ts";
 
-const CMDLET =
-  /^((remove|get|set|new|copy|move|rename|invoke|out|add|clear|select|push|format)-[a-z]+|rd|del|erase|ri|iwr|irm|iex|\$env:.*)$/is;
+const CMDLET = /^((remove|get|set|new|copy|move|rename|invoke|out|add|clear|select|push|format)-[a-z]+$|\$env:)/;
 
 /** Whether a command that was parsed as Bash is really PowerShell or cmd. */
 export function isWindowsCommand({ name, args }: Syntax.Command): boolean {
   if (!name) return false;
-  if ((name.text.length <= 5 || /[-$]/.test(name.text)) && CMDLET.test(name.text)) return true;
-  if (!/^(rm|rmdir|cd|cat|type|cmd|git|gh)(\.exe)?$/i.test(name.text)) return false;
+  // Every command comes by here, and a regex costs far more to compile than these tests do to run.
+  const lower = name.text.toLowerCase();
+  if (listed("rd del erase ri iwr irm iex", lower)) return true;
+  if ((lower.includes("-") || lower[0] === "$") && CMDLET.test(lower)) return true;
+  if (!listed("rm rmdir cd cat type cmd git gh", lower.endsWith(".exe") ? lower.slice(0, -4) : lower)) return false;
   return args.some(({ text }) => /^(-recurse$|\/s$|[a-z]:\\|"?\$env:|"?%[a-z]{3,}%|\.\.?\\|~\\)/i.test(text)) &&
     // A here-document or a substitution shows that it is Bash after all.
     !args.some(({ text }) => text.includes("$(") || text.includes("`"));

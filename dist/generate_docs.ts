@@ -64,7 +64,7 @@ function ruleTables(): string {
       ).join("<br>");
   return names.flatMap((name) => [
     `### ${code(name)}`,
-    sources[name].split("\n")[0].replace(/^# /, ""),
+    sources[name].split(/\n(?!#)/)[0].replace(/^# /gm, ""),
     table([
       ["Rule", "Why, and what to do instead", "Stops", "Passes"],
       ...SETS[name].rules?.map(({ id, verdict, reason, instead }) => [

@@ -50,7 +50,10 @@ function closeOf(pattern: string, at: number): number {
 
 /** Matches the whole text against a pattern with `*`, `?` and `[a-z]`. A pattern also matches its own spelling. */
 export function wildcard(pattern: string, text: string): boolean {
-  if (pattern === text || !hasWildcard(pattern)) return pattern === text;
+  if (pattern === text) return true;
+  // Every rule's programs are held against every run, and nearly all differ at once.
+  if (pattern[0] !== text[0] && pattern[0] !== "*" && pattern[0] !== "?" && pattern[0] !== "[") return false;
+  if (!hasWildcard(pattern)) return false;
   return matchSequence(pattern.length, text.length, (at) => pattern[at] === "*", (at, item) => {
     const close = pattern[at] === "[" ? closeOf(pattern, at) : -1;
     if (close < 0) return pattern[at] === "?" || pattern[at] === text[item] ? at + 1 : -1;

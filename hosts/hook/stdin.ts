@@ -17,7 +17,7 @@ export interface Input {
 
 /** Not setTimeout, whose first use makes Deno load Node's timers. */
 function after(milliseconds: number, action: () => void): void {
-  AbortSignal.timeout(milliseconds).onabort = action;
+  AbortSignal.timeout(milliseconds).addEventListener("abort", action);
 }
 
 function isWholeObject(text: string): boolean {

@@ -85,6 +85,14 @@ export const WRAPPERS: Programs = {
   "screen": wrapper("-S -t"),
   "nix-shell": { values: "--run --command", wraps: { skip: Infinity, script: "--run --command" } },
   "dotenv": wrapper("-e -f -v", {}, { verbs: { run: wrapper() } }),
+  // It shortens a program's output for an agent, and its users put it in front of every command.
+  "rtk": wrapper("", {}, {
+    verbs: {
+      "proxy": wrapper(),
+      "err test summary": wrapper("", { joins: "posix" }),
+      "read": { values: "-l --level -m --max-lines --tail-lines", files: { prints: "part" } },
+    },
+  }),
   "xargs": {
     values: "-I -J -n -P -L -d -s -E -a --arg-file --max-args --max-procs --delimiter",
     attached: "-i -l -e",

@@ -1,4 +1,5 @@
-import { repositoryOf } from "../git/config.ts";
+import { GitConfig, repositoryOf } from "../git/config.ts";
+import { parseGitConfig } from "../git/config_file.ts";
 import { defaultBranches } from "../git/repository.ts";
 import type { Place } from "../glob.ts";
 import { hasOption } from "../shell/arguments.ts";
@@ -61,8 +62,17 @@ export function deletesDefaultBranch(run: Run, place: Place): boolean {
     pushedBranches(run, place).some(({ isDefault, emptied }) => isDefault && (emptied || deletes));
 }
 
-/** Whether a push with a lease rewrites the remote's default branch. */
+/** Whether a push goes to a remote that the checkout keeps beside the shared one, such as a person's own fork. */
+function goesAside(run: Run, { world }: Place): boolean {
+  const repository = repositoryOf(run, world);
+  const config = new GitConfig(parseGitConfig(repository && world.readText(`${repository.commonDir}/config`) || ""));
+  const [url, origin, upstream] = [run.operands[1]?.text ?? "origin", "origin", "upstream"]
+    .map((name) => config.get(`remote.${name}.url`));
+  return url !== undefined && origin !== undefined && url !== origin && url !== upstream;
+}
+
+/** Whether a push with a lease rewrites the default branch that others build on. */
 export function forcesDefaultBranch(run: Run, place: Place): boolean {
   return isGit(run, "push") && hasOption(run, "--force-with-lease") &&
-    pushedBranches(run, place).some(({ isDefault }) => isDefault);
+    pushedBranches(run, place).some(({ isDefault }) => isDefault) && !goesAside(run, place);
 }

@@ -1,5 +1,6 @@
 import { realWorld } from "../../../hosts/system/world.ts";
 import { assertEquals } from "../../support/assert.ts";
+import { checkout } from "../../support/memory.ts";
 import { sandbox } from "../../support/sandbox.ts";
 import { stoppedBy } from "./bare.ts";
 
@@ -92,3 +93,20 @@ onDisk(
     ["git push origin :topic"],
   ],
 );
+
+onDisk(
+  "a lease is enough for the default branch of a remote beside the shared one",
+  checkout({ origin: "octo-org/app", same: "octo-org/app", upstream: "octo-org/base", mine: "octocat/app" }),
+  {},
+  [
+    ["git push --force-with-lease mine main"],
+    ["git push --force mine main", "git-force-push"],
+    ["git push mine :main", "git-delete-default-branch"],
+    ...["", "origin main", "same main", "upstream main", "unlisted main"]
+      .map((target) => [`git push --force-with-lease ${target}`, "git-rewrite-default-branch"]),
+  ],
+);
+
+onDisk("a checkout's only remote is the shared one, whatever its name", checkout({ github: "octo-org/app" }), {}, [
+  ["git push --force-with-lease github main", "git-rewrite-default-branch"],
+]);

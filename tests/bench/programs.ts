@@ -11,7 +11,7 @@ import { HOST } from "./cases.ts";
 
 export const RIVAL = "cc-safety-net@2.4.5";
 
-/** Two copies of one binary can differ by several percent in speed, for as long as they stay in the file cache. */
+/** Two copies of one binary can differ by several percent in speed. */
 export const COPIES = 4;
 
 function copiesOf(file) {
